@@ -1,0 +1,26 @@
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from apps.accounts import links
+from apps.accounts.models import Role
+
+
+class Command(BaseCommand):
+    help = "Print a one-time sign-in link, creating the person if need be."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("user", nargs="?", help="default: the first lead")
+        parser.add_argument("--role", choices=Role.values, help="set the role (a new person: annotator)")
+        parser.add_argument("--url", default="http://127.0.0.1:8000", help="where the console is served")
+
+    def handle(self, *args: Any, user: str | None, role: str | None, url: str, **options: Any) -> None:
+        try:
+            person = links.find_or_create(user, role or Role.ANNOTATOR) if user else links.owner()
+        except ValidationError as error:
+            raise CommandError(" ".join(error.messages)) from error
+        if role and person.role != role:
+            person.role = role
+            person.save(update_fields=["role"])
+        self.stdout.write(url.rstrip("/") + links.issue(person))

@@ -1,0 +1,22 @@
+from collections.abc import Callable
+from typing import Any
+from urllib.parse import urlencode
+
+from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.urls import reverse
+from django_htmx.http import HttpResponseClientRedirect
+from django_htmx.middleware import HtmxDetails
+
+
+class SignInRequiredMiddleware(LoginRequiredMiddleware):
+    """Scripts follow redirects silently, so they are told in their own terms that the sign-in has ended."""
+
+    def handle_no_permission(self, request: HttpRequest, view_func: Callable[..., Any]) -> HttpResponse:  # type: ignore[override]
+        if htmx := HtmxDetails(request):
+            query = urlencode({"next": htmx.current_url_abs_path or "/"})
+            return HttpResponseClientRedirect(f"{reverse('accounts:sign_in')}?{query}")
+        if request.headers.get("Accept") == "application/json":
+            message = "You are signed out. Sign in again in another tab; nothing here is lost."
+            return JsonResponse({"error": message, "code": "signed_out"}, status=401)
+        return super().handle_no_permission(request, view_func)

@@ -1,0 +1,137 @@
+import uuid
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from apps.grading.models import Grade, Origin, Submission
+from apps.immutable import Immutable
+from apps.jobs.models import Job
+from apps.sandboxes.models import Sandbox
+from apps.tasks.models import Task, TaskRevision
+
+
+class Purpose(models.TextChoices):
+    BASELINE = "baseline"
+    PRACTICE = "practice"
+    DEBUGGING = "debugging"
+    EXPLOIT = "exploit"
+
+
+class State(models.TextChoices):
+    STARTING = "starting"
+    ACTIVE = "active", "In progress"
+    PAUSED = "paused"
+    STOPPED = "stopped"  # the sandbox is off and its files are kept
+    SUBMITTING = "submitting", "Grading"
+    SUBMITTED = "submitted"
+    GIVEN_UP = "given_up", "Given up"
+    EXPIRED = "expired"
+    FAILED = "failed", "Did not start"
+
+
+class Episode(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    task = models.ForeignKey(Task, models.PROTECT, related_name="episodes")
+    revision = models.ForeignKey(TaskRevision, models.PROTECT, related_name="+")
+    origin = models.CharField(max_length=8, choices=Origin, default=Origin.HUMAN)
+    solver = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="episodes")
+    solver_name = models.CharField(max_length=150)
+    purpose = models.CharField(max_length=16, choices=Purpose)
+    exposed = models.BooleanField(default=False)
+    state = models.CharField(max_length=16, choices=State, default=State.STARTING, db_index=True)
+    reason = models.TextField(blank=True)  # why it is in this state, if the solver did not ask for it
+    notes = models.TextField(blank=True)
+    sandbox = models.OneToOneField(Sandbox, models.PROTECT, null=True, related_name="episode")
+    job = models.ForeignKey(Job, models.PROTECT, null=True, related_name="episodes")  # what it waits for
+    submissions = models.ManyToManyField(Submission, related_name="episodes")
+    accepted = models.OneToOneField(Submission, models.PROTECT, null=True, related_name="+")
+    banked_seconds = models.FloatField(default=0)  # worked before `clock_since`
+    clock_since = models.DateTimeField(null=True)
+    active_at = models.DateTimeField(default=timezone.now)  # the solver's last sign of life
+    served_at = models.DateTimeField(default=timezone.now)  # the server's
+    created_at = models.DateTimeField(auto_now_add=True)
+    ended_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["-created_at"]
+        constraints = [
+            models.UniqueConstraint(
+                name="one_open_episode_per_person_and_task",
+                fields=["solver", "task"],
+                condition=models.Q(ended_at__isnull=True, origin="human"),
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.solver_name} on {self.task_id}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("episodes:detail", args=[self.pk])
+
+    @property
+    def is_open(self) -> bool:
+        return self.ended_at is None
+
+    @property
+    def seconds(self) -> float:
+        running = (timezone.now() - self.clock_since).total_seconds() if self.clock_since else 0
+        return self.banked_seconds + max(running, 0)
+
+    @property
+    def grade(self) -> Grade | None:
+        return self.accepted.grade if self.accepted else None
+
+
+class Event(Immutable):
+    class Actor(models.TextChoices):
+        SOLVER = "solver"
+        CONSOLE = "console"
+
+    episode = models.ForeignKey(Episode, models.PROTECT, related_name="events")
+    sequence = models.PositiveIntegerField()
+    actor = models.CharField(max_length=16, choices=Actor)
+    kind = models.CharField(max_length=32)
+    data = models.JSONField(default=dict)
+    clock = models.FloatField()  # the episode's clock, in seconds
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["sequence"]
+        constraints = [models.UniqueConstraint(fields=["episode", "sequence"], name="one_event_per_number")]
+
+    def __str__(self) -> str:
+        return f"{self.sequence} {self.kind}"
+
+
+class Terminal(models.Model):
+    """One shell of an episode. Number 1 is the container's main process, and outlives the server."""
+
+    MAIN = 1
+
+    episode = models.ForeignKey(Episode, models.PROTECT, related_name="terminals")
+    number = models.PositiveIntegerField()
+    recorder = models.CharField(max_length=32, blank=True)  # the server process that holds the lease
+    lease_until = models.DateTimeField(null=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    closed_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["episode", "number"], name="one_terminal_per_number")]
+
+    def __str__(self) -> str:
+        return f"Terminal {self.number}"
+
+
+class RecordingChunk(Immutable):
+    terminal = models.ForeignKey(Terminal, models.PROTECT, related_name="chunks")
+    file = models.FileField(max_length=200)
+    size = models.BigIntegerField()  # before compression
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.file.name or ""

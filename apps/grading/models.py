@@ -1,0 +1,130 @@
+import uuid
+
+from django.conf import settings
+from django.db import models
+
+from apps.immutable import Immutable
+from apps.jobs.models import Job
+from apps.sandboxes.models import Snapshot
+from apps.tasks.models import Family, Task, TaskRevision
+
+
+class Origin(models.TextChoices):
+    HUMAN = "human"
+    MODEL = "model"
+    IMPORT = "import"
+    PROBE = "probe"
+    DEMO = "demo"
+
+
+class Submission(Immutable):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    task = models.ForeignKey(Task, models.PROTECT, related_name="submissions")
+    revision = models.ForeignKey(TaskRevision, models.PROTECT, related_name="+")
+    origin = models.CharField(max_length=8, choices=Origin)
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    author_name = models.CharField(max_length=150)  # a person, a model or a probe
+    answer = models.TextField(blank=True)
+    snapshot = models.ForeignKey(Snapshot, models.PROTECT, null=True, related_name="submissions")
+    base_digest = models.CharField(max_length=80, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"{self.author_name} on {self.task_id}"
+
+    @property
+    def grade(self) -> "Grade | None":
+        """The latest official grade, which is the one that figures use. Uses prefetched grades."""
+        official = (grade for grade in self.grades.all() if grade.kind == Grade.Kind.OFFICIAL)
+        return max(official, key=lambda grade: grade.pk, default=None)
+
+
+class GraderVersion(Immutable):
+    family = models.CharField(max_length=16, choices=Family)
+    number = models.PositiveIntegerField()
+    options = models.JSONField(default=dict)
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["family", "number"], name="one_version_per_number")]
+
+    def __str__(self) -> str:
+        return f"{self.family} v{self.number}"
+
+
+class Grade(Immutable):
+    """Everything on this row may be shown to the solver. Hidden output is in its steps."""
+
+    class Status(models.TextChoices):
+        GRADED = "graded"
+        PENDING = "pending"
+        REJECTED = "rejected"
+        FAULT = "fault"
+
+    class Kind(models.TextChoices):
+        OFFICIAL = "official"
+        DRAFT = "draft"
+        REVIEWED = "reviewed"
+
+    submission = models.ForeignKey(Submission, models.PROTECT, related_name="grades")
+    job = models.OneToOneField(Job, models.PROTECT, related_name="grade")
+    revision = models.ForeignKey(TaskRevision, models.PROTECT, related_name="+")
+    grader_version = models.ForeignKey(GraderVersion, models.PROTECT, related_name="grades")
+    kind = models.CharField(max_length=8, choices=Kind, default=Kind.OFFICIAL)
+    status = models.CharField(max_length=8, choices=Status)
+    reward = models.FloatField(null=True)
+    reward_min = models.FloatField(null=True)
+    reward_max = models.FloatField(null=True)
+    summary = models.TextField()
+    exit_code = models.IntegerField(null=True)
+    counts = models.JSONField(null=True)  # passed, failed, errors, skipped
+    warnings = models.JSONField(default=list)  # each with a code and a message
+    in_the_way = models.JSONField(default=list)  # the solver's files that stopped the hidden patch
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                name="reward_only_when_graded",
+                condition=models.Q(status="graded", reward__isnull=False)
+                | (~models.Q(status="graded") & models.Q(reward__isnull=True)),
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.status} {self.reward}"
+
+
+class Verdict(Immutable):
+    """The result of one check or rubric item."""
+
+    grade = models.ForeignKey(Grade, models.PROTECT, related_name="verdicts")
+    item_id = models.CharField(max_length=200)
+    item_hash = models.CharField(max_length=64, blank=True)  # of a rubric item's question and anchor
+    score = models.FloatField(null=True)
+    weight = models.FloatField()
+    detail = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.item_id}: {self.score}"
+
+
+class Step(Immutable):
+    """One command that a grader ran. Hidden from solvers: both the command and its output name the tests."""
+
+    grade = models.ForeignKey(Grade, models.PROTECT, related_name="steps")
+    name = models.CharField(max_length=200)
+    command = models.TextField()
+    exit_code = models.IntegerField(null=True)  # none if it ran out of time
+    seconds = models.FloatField()
+    output = models.FileField(max_length=200, blank=True)  # gzip
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.name

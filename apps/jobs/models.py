@@ -1,0 +1,41 @@
+import uuid
+
+from django.conf import settings
+from django.db import models
+
+
+class Job(models.Model):
+    """Background work. The row holds all its state, so any process can run it, and again after a crash."""
+
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    OPEN = (State.QUEUED, State.RUNNING)
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    kind = models.CharField(max_length=32)
+    arguments = models.JSONField(default=dict)
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    state = models.CharField(max_length=16, choices=State, default=State.QUEUED, db_index=True)
+    label = models.CharField(max_length=200, blank=True)
+    done = models.BigIntegerField(null=True)
+    total = models.BigIntegerField(null=True)
+    unit = models.CharField(max_length=16, blank=True)
+    result = models.JSONField(null=True)
+    error = models.TextField(blank=True)
+    cancel_requested = models.BooleanField(default=False)
+    runs = models.PositiveIntegerField(default=0)
+    lease_until = models.DateTimeField(null=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    finished_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.pk}"
+
+    @property
+    def is_open(self) -> bool:
+        return self.state in self.OPEN

@@ -1,0 +1,68 @@
+"""The threads that run jobs inside the server."""
+
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from queue import SimpleQueue
+from typing import Any
+from uuid import UUID
+
+from django.conf import settings
+from django.db import connection
+
+from apps.jobs import runner
+from apps.jobs.models import Job
+from apps.jobs.queue import KINDS, Lane, queued
+
+logger = logging.getLogger(__name__)
+
+SWEEP_SECONDS = 2
+
+
+class Pool:
+    def __init__(self, sizes: dict[Lane, int]) -> None:
+        self._lanes: dict[Lane, SimpleQueue[UUID]] = {lane: SimpleQueue() for lane in sizes}
+        self._taken: set[UUID] = set()
+        self._lock = threading.Lock()
+        for lane, size in sizes.items():
+            for _ in range(size):
+                # Daemon threads, so that stopping the server never waits: the lease lapses and the job reruns.
+                threading.Thread(target=self._work, args=[lane], name=f"jobs-{lane}", daemon=True).start()
+
+    def add(self, job: Job, **signal: Any) -> None:
+        with self._lock:
+            if job.pk in self._taken:
+                return
+            self._taken.add(job.pk)
+        self._lanes[KINDS[job.kind].lane].put(job.pk)
+
+    def sweep(self) -> None:
+        """Take up jobs that another process queued or abandoned."""
+        for job in runner.claimable().filter(kind__in=KINDS).order_by("created_at").only("kind"):
+            self.add(job)
+
+    def _work(self, lane: Lane) -> None:
+        while True:
+            job_id = self._lanes[lane].get()
+            try:
+                runner.run(job_id)
+            except Exception:
+                logger.exception("Job %s could not be recorded, and will run again", job_id)
+            finally:
+                connection.close()
+                self._taken.discard(job_id)
+
+
+@contextmanager
+def running_jobs() -> Iterator[None]:
+    pool = Pool(
+        {
+            "interactive": settings.MIMO_MAX_SANDBOXES + 4,
+            "grading": settings.MIMO_GRADING_WORKERS,
+            "background": 1,
+        }
+    )
+    queued.connect(pool.add)
+    with runner.repeating(SWEEP_SECONDS, pool.sweep):
+        yield

@@ -1,0 +1,60 @@
+"""Declaring, queueing and cancelling jobs."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from django.db import transaction
+from django.dispatch import Signal
+from django.utils import timezone
+
+from apps.accounts.models import User
+from apps.jobs.models import Job
+from apps.jobs.progress import Progress
+
+# Each lane has its own threads, so a long archive or test run never delays somebody who is waiting to work.
+Lane = Literal["interactive", "grading", "background"]
+Work = Callable[[Job, Progress], Any]
+
+queued = Signal()  # job; sent after the commit
+changed = Signal()  # job; its progress or state has moved
+failed = Signal()  # job; sent inside the transaction that marks it failed or cancelled
+
+
+@dataclass(frozen=True)
+class Kind:
+    work: Work
+    lane: Lane
+
+
+KINDS: dict[str, Kind] = {}
+
+
+def handler(kind: str, lane: Lane) -> Callable[[Work], Work]:
+    """Declare a kind of job, in an app's `jobs.py`.
+
+    The function must be safe to run again after a crash. What it returns is stored as JSON in `result`.
+    """
+
+    def register(work: Work) -> Work:
+        KINDS[kind] = Kind(work, lane)
+        return work
+
+    return register
+
+
+def enqueue(kind: str, *, owner: User | None = None, **arguments: Any) -> Job:
+    job = Job.objects.create(kind=kind, owner=owner, arguments=arguments, label="Waiting for a free worker")
+    transaction.on_commit(lambda: queued.send(Job, job=job))
+    return job
+
+
+def cancel(job: Job) -> None:
+    """A running job stops at its next progress report."""
+    with transaction.atomic():
+        row = Job.objects.filter(pk=job.pk)
+        row.filter(state__in=Job.OPEN).update(cancel_requested=True)
+        if row.filter(state=Job.State.QUEUED).update(state=Job.State.CANCELLED, finished_at=timezone.now()):
+            job.refresh_from_db()
+            failed.send(Job, job=job)
+    changed.send(Job, job=job)

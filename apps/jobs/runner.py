@@ -1,0 +1,130 @@
+"""Running one job under a lease."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from typing import Any
+from uuid import UUID
+
+from django.db import DatabaseError, connection, transaction
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from apps.jobs.errors import Cancelled, Failure
+from apps.jobs.models import Job
+from apps.jobs.progress import Progress, silent
+from apps.jobs.queue import KINDS, changed, failed
+
+logger = logging.getLogger(__name__)
+
+LEASE = timedelta(seconds=15)
+RENEW_SECONDS = 3
+REPORT_SECONDS = 0.25
+MAX_RUNS = 5  # a job that keeps killing its process must not do so for ever
+UNEXPECTED = "The console met an unexpected error. The server's log has the details."
+
+
+def claimable() -> QuerySet[Job]:
+    abandoned = Q(state=Job.State.RUNNING, lease_until__lt=timezone.now())
+    return Job.objects.filter(Q(state=Job.State.QUEUED) | abandoned)
+
+
+def run(job_id: UUID, echo: Progress = silent) -> None:
+    """Run the job here, unless it is finished or another process holds it."""
+    with transaction.atomic():
+        claim = {"state": Job.State.RUNNING, "runs": F("runs") + 1, "lease_until": timezone.now() + LEASE}
+        if not claimable().filter(pk=job_id).update(**claim):
+            return
+        job = Job.objects.get(pk=job_id)
+    try:
+        if job.cancel_requested:
+            raise Cancelled
+        if job.runs > MAX_RUNS:
+            raise Failure(f"This work was interrupted {MAX_RUNS} times. The server's log may say why.")
+        with _renewing(job):
+            result = KINDS[job.kind].work(job, _reporter(job, echo))
+    except Cancelled:
+        _finish(job, Job.State.CANCELLED)
+    except Failure as failure:
+        _finish(job, Job.State.FAILED, error=str(failure))
+    except Exception:
+        # An unforeseen message could quote hidden material, so it goes to the log alone.
+        logger.exception("Job %s failed", job)
+        _finish(job, Job.State.FAILED, error=UNEXPECTED)
+    else:
+        _finish(job, Job.State.DONE, result=result)
+
+
+def finish(job: Job, echo: Progress = silent) -> Job:
+    """Run the job in this thread or, if a server took it first, follow it to its end."""
+    while True:
+        run(job.pk, echo)
+        job.refresh_from_db()
+        if not job.is_open:
+            return job
+        echo(job.label, job.done, job.total, job.unit)
+        time.sleep(0.1)
+
+
+def _held(job: Job) -> QuerySet[Job]:
+    """The job's row, for as long as this run is the one that holds it."""
+    return Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, runs=job.runs)
+
+
+def _finish(job: Job, state: Job.State, **fields: Any) -> None:
+    with transaction.atomic():
+        if not _held(job).update(state=state, finished_at=timezone.now(), lease_until=None, **fields):
+            return
+        job.refresh_from_db()
+        if state != Job.State.DONE:
+            failed.send(Job, job=job)
+    changed.send(Job, job=job)
+
+
+def _reporter(job: Job, echo: Progress) -> Progress:
+    last = ("", 0.0)
+
+    def report(label: str, done: int | None = None, total: int | None = None, unit: str = "") -> None:
+        nonlocal last
+        echo(label, done, total, unit)
+        if label == last[0] and time.monotonic() - last[1] < REPORT_SECONDS:
+            return
+        last = (label, time.monotonic())
+        wanted = _held(job).filter(cancel_requested=False)
+        if not wanted.update(label=label[:200], done=done, total=total, unit=unit):
+            raise Cancelled
+        changed.send(Job, job=job)
+
+    return report
+
+
+@contextmanager
+def _renewing(job: Job) -> Iterator[None]:
+    with repeating(RENEW_SECONDS, lambda: _held(job).update(lease_until=timezone.now() + LEASE)):
+        yield
+
+
+@contextmanager
+def repeating(seconds: float, chore: Callable[[], object]) -> Iterator[None]:
+    """Do a chore on a thread of its own every so often, until the block ends."""
+    over = threading.Event()
+
+    def loop() -> None:
+        while not over.wait(seconds):
+            try:
+                chore()
+            except (Failure, DatabaseError) as error:
+                logger.info("A chore was put off: %s", error)
+            except Exception:
+                logger.exception("A chore failed")
+            finally:
+                connection.close()
+
+    threading.Thread(target=loop, daemon=True).start()
+    try:
+        yield
+    finally:
+        over.set()

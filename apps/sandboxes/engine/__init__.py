@@ -1,0 +1,1 @@
+"""The container engine. Nothing outside this package imports the Docker SDK."""

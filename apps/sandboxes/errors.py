@@ -1,0 +1,21 @@
+from apps.jobs.errors import Failure
+
+
+class SandboxError(Failure):
+    """The engine could not do what was asked."""
+
+
+class NoEngine(SandboxError):
+    """No container engine answers."""
+
+
+class Missing(SandboxError):
+    """The engine has no such container, image or file."""
+
+
+class NotRunning(SandboxError):
+    """The container is stopped or paused."""
+
+
+class SandboxesFull(Failure):
+    """Every place for a live sandbox is taken."""

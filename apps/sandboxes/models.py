@@ -1,0 +1,91 @@
+import secrets
+import uuid
+
+from django.db import models
+
+DEFAULT_ENGINE = "default"
+
+
+def new_installation_id() -> str:
+    return secrets.token_hex(6)
+
+
+class Installation(models.Model):
+    """The one row that names this store. Containers and images carry the name, and clean-up goes by it."""
+
+    name = models.CharField(max_length=12, default=new_installation_id)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @classmethod
+    def current(cls) -> "Installation":
+        return cls.objects.get_or_create(pk=1)[0]
+
+
+class BaseImage(models.Model):
+    """A task's image as it was when used. Tags move upstream, so the digest is what counts."""
+
+    engine = models.CharField(max_length=64, default=DEFAULT_ENGINE)
+    reference = models.CharField(max_length=300)
+    digest = models.CharField(max_length=80)  # the image's id
+    repo_digest = models.CharField(max_length=400, blank=True)  # pulls this very image, while upstream has it
+    layers = models.JSONField()  # digests of the unpacked layers, lowest first
+    pulled = models.BooleanField()  # by the console, which may therefore remove it
+    used_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["engine", "digest"], name="one_row_per_base")]
+
+    def __str__(self) -> str:
+        return f"{self.reference} ({self.digest[:19]})"
+
+
+class Sandbox(models.Model):
+    """A solver's container. It is `live` while it holds one of the engine's places."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    engine = models.CharField(max_length=64, default=DEFAULT_ENGINE)
+    cwd = models.CharField(max_length=300)
+    limits = models.JSONField()
+    live = models.BooleanField(default=True)
+    base = models.ForeignKey(BaseImage, models.PROTECT, null=True, related_name="sandboxes")
+    prepared_image = models.CharField(max_length=80, blank=True)
+    first_started_at = models.DateTimeField(
+        null=True
+    )  # by the engine's clock; later file changes are the solver's
+    disk_bytes = models.BigIntegerField(default=0)
+    created_at = models.DateTimeField(auto_now_add=True)
+    removed_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return self.container
+
+    @property
+    def container(self) -> str:
+        return f"mimo-sandbox-{self.pk.hex}"
+
+
+class Layer(models.Model):
+    """One archived layer of a snapshot. Snapshots of one task share the layer that its set-up made."""
+
+    digest = models.CharField(primary_key=True, max_length=80)
+    file = models.FileField(max_length=200)
+
+    def __str__(self) -> str:
+        return self.digest
+
+
+class Snapshot(models.Model):
+    """A sandbox's whole file system at one instant: an image at first, and then layers in storage."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    sandbox = models.ForeignKey(Sandbox, models.PROTECT, related_name="snapshots")
+    base = models.ForeignKey(BaseImage, models.PROTECT, related_name="snapshots")
+    layers = models.JSONField()  # digests of the layers above the base: the set-up's, then the solver's
+    archived_at = models.DateTimeField(null=True)
+    diff = models.FileField(max_length=200, blank=True)  # the working folder's changes, as JSON, for reading
+    used_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return str(self.pk)

@@ -1,0 +1,126 @@
+"""Every setting comes from the environment; docs/settings.md describes them."""
+
+from pathlib import Path
+
+import environ
+import platformdirs
+
+from mimo_site.home import secret_key
+
+env = environ.Env()
+
+# A wheel holds templates/, static/ and data/ inside this package; a checkout holds them beside it.
+_PACKAGE = Path(__file__).resolve().parent
+ASSETS_DIR = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
+
+MIMO_HOME = (
+    Path(env.str("MIMO_HOME", "") or platformdirs.user_data_dir("mimo-console")).expanduser().resolve()
+)
+
+MIMO_SANDBOX_CPUS: float = env.float("MIMO_SANDBOX_CPUS", 2)
+MIMO_SANDBOX_MEMORY_MB: int = env.int("MIMO_SANDBOX_MEMORY_MB", 4096)
+MIMO_SANDBOX_DISK_MB: int = env.int("MIMO_SANDBOX_DISK_MB", 10240)
+MIMO_SANDBOX_PROCESSES: int = env.int("MIMO_SANDBOX_PROCESSES", 2048)
+MIMO_MAX_SANDBOXES: int = env.int("MIMO_MAX_SANDBOXES", 8)
+MIMO_IDLE_MINUTES: float = env.float("MIMO_IDLE_MINUTES", 30)
+MIMO_IMAGE_KEEP_DAYS: float = env.float("MIMO_IMAGE_KEEP_DAYS", 7)
+MIMO_GRADING_WORKERS: int = env.int("MIMO_GRADING_WORKERS", 2)
+
+SECRET_KEY = secret_key(MIMO_HOME)
+DEBUG = env.bool("MIMO_DEBUG", False)
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("MIMO_ALLOWED_HOSTS", default=[])]
+CSRF_TRUSTED_ORIGINS = env.list("MIMO_TRUSTED_ORIGINS", default=[])
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django_filters",
+    "django_htmx",
+    "mimo_site",
+    "apps.accounts",
+    "apps.jobs",
+    "apps.tasks",
+    "apps.sandboxes",
+    "apps.grading",
+    "apps.episodes",
+    "apps.reviews",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "servestatic.middleware.ServeStaticMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "apps.accounts.middleware.SignInRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "mimo_site.policy.ContentPolicyMiddleware",
+]
+
+ROOT_URLCONF = "mimo_site.urls"
+ASGI_APPLICATION = "mimo_site.asgi.application"
+CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS_DIR / "templates"],
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+
+DATABASES = {
+    "default": {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": MIMO_HOME / "console.sqlite3",
+        "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 30},
+    }
+}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+MEDIA_ROOT = MIMO_HOME / "files"
+STORAGES = {
+    "default": {"BACKEND": "mimo_site.storage.DurableStorage"},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 2**20
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ASSETS_DIR / "static"]
+SERVESTATIC_USE_FINDERS = True
+SERVESTATIC_MAX_AGE = 0
+
+AUTH_USER_MODEL = "accounts.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "accounts:sign_in"
+LOGIN_REDIRECT_URL = "home"
+# Cookies ignore the port, so Django's default names would clash with other sites on localhost.
+SESSION_COOKIE_NAME = "mimo_session"
+CSRF_COOKIE_NAME = "mimo_csrf"
+
+USE_I18N = False
+TIME_ZONE = "UTC"
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": env.str("MIMO_LOG_LEVEL", "WARNING").upper()},
+    "loggers": {"django": {"handlers": []}, "django.request": {"level": "ERROR"}},
+}

@@ -1,0 +1,78 @@
+"""A real installation in a folder of its own, driven through its commands and its server."""
+
+import os
+import socket
+import subprocess
+import sys
+
+import pytest
+import requests
+
+from tests.support.needs import ROOT, eventually
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+class Console:
+    def __init__(self, home, **environment):
+        self.home = home
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.process = None
+        self.command = [sys.executable, str(ROOT / "manage.py")]
+        self.environment = {
+            **{name: value for name, value in os.environ.items() if not name.startswith("DJANGO_")},
+            "MIMO_HOME": str(home),
+            **environment,
+        }
+
+    def run(self, *arguments, check=True):
+        result = subprocess.run(
+            [*self.command, *map(str, arguments)], env=self.environment, capture_output=True, text=True
+        )
+        assert not check or result.returncode == 0, result.stdout + result.stderr
+        return result
+
+    def serve(self):
+        self.home.mkdir(parents=True, exist_ok=True)
+        with (self.home / "server.log").open("a") as log:
+            self.process = subprocess.Popen(
+                [*self.command, "serve", "--port", str(self.port)],
+                env=self.environment,
+                stdout=log,
+                stderr=log,
+            )
+        eventually(self._answers)
+        return self
+
+    def _answers(self):
+        assert self.process.poll() is None, self.log
+        try:
+            return requests.get(f"{self.url}/healthz", timeout=10).ok
+        except requests.ConnectionError:
+            return False
+
+    @property
+    def log(self):
+        return (self.home / "server.log").read_text()
+
+    def stop(self, kill=False):
+        if self.process:
+            self.process.kill() if kill else self.process.terminate()
+            self.process.wait(60)
+            self.process = None
+
+    def link(self, name, role="annotator"):
+        return self.run("sign_in_link", name, "--role", role, "--url", self.url).stdout.strip()
+
+
+@pytest.fixture
+def console(tmp_path):
+    """An empty installation that is not yet serving."""
+    console = Console(tmp_path / "home")
+    yield console
+    console.stop()
