@@ -17,6 +17,13 @@ MIMO_HOME = (
     Path(env.str("MIMO_HOME", "") or platformdirs.user_data_dir("mimo-console")).expanduser().resolve()
 )
 
+MIMO_CACHE_DIR = Path(
+    env.str("MIMO_CACHE_DIR", "") or platformdirs.user_cache_dir("mimo-console")
+).expanduser()
+MIMO_ENGINE_DIR: str = env.str("MIMO_ENGINE_DIR", "")
+MIMO_BASE_IMAGE: str = env.str("MIMO_BASE_IMAGE", "debian:bookworm-slim")
+MIMO_SPARE_DISK_MB: int = env.int("MIMO_SPARE_DISK_MB", 1024)
+
 MIMO_SANDBOX_CPUS: float = env.float("MIMO_SANDBOX_CPUS", 2)
 MIMO_SANDBOX_MEMORY_MB: int = env.int("MIMO_SANDBOX_MEMORY_MB", 4096)
 MIMO_SANDBOX_DISK_MB: int = env.int("MIMO_SANDBOX_DISK_MB", 10240)

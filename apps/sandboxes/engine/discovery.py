@@ -1,0 +1,116 @@
+"""Where an engine may be listening, in order of preference, and which of those places answers."""
+
+import hashlib
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import docker
+import docker.errors
+import docker.utils
+import requests
+from django.conf import settings
+from docker.context import ContextAPI
+from docker.tls import TLSConfig
+
+from apps.sandboxes.errors import NoEngine
+
+NO_ENGINE = "No container engine answers. Start Docker, or run `mimo-console setup`."
+DEFAULT_SOCKET = "unix:///var/run/docker.sock"
+PRIVATE_FOLDER = Path("/var/lib/mimo-console/engine")
+PROBE_SECONDS = 5
+
+
+@dataclass(frozen=True)
+class Address:
+    url: str
+    source: str
+    tls: TLSConfig | None = None
+
+    def connect(self, timeout: int, version: str | None = None) -> docker.APIClient:
+        return docker.APIClient(
+            self.url,
+            version=version,
+            timeout=timeout,
+            tls=self.tls or False,
+            max_pool_size=64,
+        )
+
+    def api_version(self) -> str:
+        """Empty if nothing answers here."""
+        try:
+            with self.connect(PROBE_SECONDS) as client:
+                return client.api_version
+        except (docker.errors.DockerException, requests.RequestException):
+            return ""
+
+    @property
+    def forbidden(self) -> bool:
+        path = self.url.removeprefix("unix://")
+        return path != self.url and os.access(path, os.F_OK) and not os.access(path, os.W_OK)
+
+
+def private_folder() -> Path:
+    return Path(settings.MIMO_ENGINE_DIR or PRIVATE_FOLDER).expanduser().resolve()
+
+
+def private_run_folder() -> Path:
+    """Sockets live apart from the data, because a socket's path is limited to about 100 bytes."""
+    folder = private_folder()
+    name = "engine" if folder == PRIVATE_FOLDER else hashlib.sha256(bytes(folder)).hexdigest()[:12]
+    return Path("/run/mimo-console") / name
+
+
+def private_address() -> Address:
+    return Address(f"unix://{private_run_folder()}/docker.sock", "the console's private engine")
+
+
+def named_host() -> str:
+    return os.environ.get("DOCKER_HOST", "")
+
+
+def proxy_variables() -> dict[str, str]:
+    names = ("http_proxy", "https_proxy", "no_proxy")
+    return {name: value for name, value in os.environ.items() if name.lower() in names}
+
+
+def candidates() -> list[Address]:
+    """An engine that a setting names is the only candidate: work must not land on another by accident."""
+    if named_host():
+        try:
+            return [Address(named_host(), "DOCKER_HOST", docker.utils.kwargs_from_env().get("tls"))]
+        except docker.errors.TLSParameterError as error:
+            raise NoEngine("DOCKER_CERT_PATH does not hold ca.pem, cert.pem and key.pem.") from error
+    if settings.MIMO_ENGINE_DIR:
+        return [private_address()]
+    return [*_current_context(), Address(DEFAULT_SOCKET, "the default socket"), private_address()]
+
+
+def _current_context() -> list[Address]:
+    try:
+        context = ContextAPI.get_context(os.environ.get("DOCKER_CONTEXT"))
+    except Exception:  # The SDK reports a damaged context file with a bare Exception.
+        return []
+    if not context or context.Name == "default" or not context.Host:
+        return []
+    return [Address(context.Host, f"the Docker context {context.Name}", context.TLSConfig)]
+
+
+def find() -> tuple[Address, str]:
+    """The first engine that answers, and its API version."""
+    addresses = candidates()
+    for address in addresses:
+        if version := address.api_version():
+            return address, version
+    for address in addresses:
+        if address.forbidden:
+            raise NoEngine(
+                f"This user may not use the container engine at {address.url}. "
+                "Run `sudo usermod -aG docker $USER`, then log out and in again."
+            )
+    if named_host():
+        raise NoEngine(
+            f"No container engine answers at DOCKER_HOST ({named_host()}). "
+            "Start that engine, or unset DOCKER_HOST."
+        )
+    raise NoEngine(NO_ENGINE)
