@@ -15,13 +15,80 @@ class Family(models.TextChoices):
     MUSIC = "music", "Music"
 
 
+class Standing(models.TextChoices):
+    """Where a task is with respect to the splits. The test split is part of the train split."""
+
+    TRAIN = "train"
+    TEST = "test"
+    SAMPLE = "sample"
+    EXCLUDED = "excluded"
+    DROPPED = "dropped"
+
+
+class Import(models.Model):
+    """One run of the importer. It has no `finished_at` if it is running or its process was killed."""
+
+    paths = models.JSONField(default=list)
+    hub_revision = models.CharField(max_length=64, blank=True)  # a commit, never a branch
+    is_sample = models.BooleanField(default=False)
+    report = models.JSONField(default=dict)  # an importing.report.Report
+    error = models.TextField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    finished_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        if self.is_sample:
+            return "The samples"
+        return f"Hub revision {self.hub_revision[:8]}" if self.hub_revision else ", ".join(self.paths)
+
+    def get_absolute_url(self) -> str:
+        return reverse("tasks:import_report", args=[self.pk])
+
+
+class Source(models.Model):
+    """A parquet file that lists tasks, and where it was last read. A newer copy takes over its tasks."""
+
+    place = models.TextField(unique=True)  # its path, or hub/<name> or samples/<name>
+    folder = models.TextField()  # the dataset's top folder, which holds general/envs/
+    hub_revision = models.CharField(max_length=64, blank=True)
+    exclusions = models.TextField(blank=True)  # the excluded_tasks.txt that was beside it
+
+    def __str__(self) -> str:
+        return self.place
+
+
+class SearchEntry(models.Model):
+    """The words by which a task is found. Nothing hidden is among them."""
+
+    heading = models.TextField()
+    body = models.TextField()
+
+    def __str__(self) -> str:
+        return self.heading
+
+
 class Task(models.Model):
     id = models.CharField(primary_key=True, max_length=200)  # the upstream id
     family = models.CharField(max_length=16, choices=Family)
     title = models.CharField(max_length=200)
     language = models.CharField(max_length=8, default="en")
+    category = models.CharField(max_length=100, blank=True)  # or industry
+    programming_language = models.CharField(max_length=32, blank=True)
     is_sample = models.BooleanField(default=False)
+    standing = models.CharField(max_length=8, choices=Standing, default=Standing.TRAIN)
+    exclusion = models.TextField(blank=True)  # the reason, if it is excluded
     revision = models.ForeignKey("TaskRevision", models.PROTECT, related_name="+")  # the current one
+    source = models.ForeignKey(Source, models.PROTECT, null=True, related_name="tasks")
+    entry = models.OneToOneField(SearchEntry, models.PROTECT, null=True, related_name="task")
+
+    class Meta:
+        # The list page is counted and ordered from this index alone, in the order that it groups by.
+        indexes = [
+            models.Index(
+                name="task_facets",
+                fields=["family", "language", "category", "programming_language", "standing", "entry", "id"],
+            )
+        ]
 
     def __str__(self) -> str:
         return self.id
@@ -29,12 +96,21 @@ class Task(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("tasks:detail", args=[self.pk])
 
+    @property
+    def is_dropped(self) -> bool:
+        return self.standing == Standing.DROPPED
+
+    @property
+    def splits(self) -> list[str]:
+        return {"train": ["train"], "test": ["train", "test"]}.get(self.standing, [])
+
 
 class TaskRevision(Immutable):
     id = models.CharField(primary_key=True, max_length=64)  # SHA-256 of the content
     task = models.ForeignKey(Task, models.PROTECT, related_name="revisions")
-    content = models.JSONField()
+    imported_by = models.ForeignKey(Import, models.PROTECT, null=True, related_name="revisions")
     created_at = models.DateTimeField(auto_now_add=True)
+    content = models.JSONField()
 
     def __str__(self) -> str:
         return f"{self.task_id}@{self.id[:8]}"
@@ -42,6 +118,27 @@ class TaskRevision(Immutable):
     @cached_property
     def spec(self) -> Spec:
         return SPEC.validate_python(self.content)
+
+
+class Change(Immutable):
+    """What a later import did to a task."""
+
+    class Kind(models.TextChoices):
+        CHANGED = "changed"
+        DROPPED = "dropped"
+        RETURNED = "returned"
+
+    task = models.ForeignKey(Task, models.PROTECT, related_name="changes")
+    kind = models.CharField(max_length=8, choices=Kind)
+    revision = models.ForeignKey(TaskRevision, models.PROTECT, related_name="+")  # current afterwards
+    imported_by = models.ForeignKey(Import, models.PROTECT, related_name="changes")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.task_id} {self.kind}"
 
 
 class Exposure(Immutable):

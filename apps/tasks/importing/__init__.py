@@ -1,0 +1,3 @@
+from apps.tasks.importing.run import import_paths
+
+__all__ = ["import_paths"]

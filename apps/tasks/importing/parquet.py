@@ -1,0 +1,64 @@
+"""Reading a parquet file in batches, and saying what is wrong with one that cannot be read."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import pyarrow
+import pyarrow.parquet
+
+from apps.jobs.errors import Failure
+from apps.tasks.importing import rows
+
+BATCH_ROWS = 250
+
+
+def refuse_placeholder(path: Path) -> bytes:
+    """Name the things that a failed download leaves in a file's place. Returns the first bytes."""
+    try:
+        with path.open("rb") as file:
+            head = file.read(64)
+    except OSError as error:
+        if path.is_symlink() and not path.exists():
+            raise Failure(f"{path} is a link to a file that is gone. Download it again.") from None
+        raise Failure(f"{path} cannot be read: {error.strerror}.") from None
+    if head.startswith(b"version https://git-lfs"):
+        raise Failure(
+            f"{path} is a Git LFS pointer, not the data. Run `git lfs pull` in the clone, "
+            "or import from the Hub with `import_tasks --hub`."
+        )
+    if head.lstrip().lower().startswith((b"<!doctype html", b"<html")):
+        raise Failure(f"{path} is a web page, not the data. Download the raw file.")
+    return head
+
+
+def survey(path: Path) -> tuple[int, set[str]]:
+    """Check the file, and return its number of rows and their kinds, without reading the tasks."""
+    head = refuse_placeholder(path)
+    if not head:
+        raise Failure(f"{path} is empty. Download it again.")
+    if not b"PAR1".startswith(head[:4]):
+        raise Failure(f"{path} is not a parquet file. Give the dataset's folder or its .parquet files.")
+    with _opened(path) as file:
+        if "extra_info" not in file.schema_arrow.names:
+            raise Failure(f"{path} has no extra_info column, so it is not a file of this dataset.")
+        batches = file.iter_batches(4096, columns=["data_source", "extra_info.dataset_type"])
+        return file.metadata.num_rows, {rows.kind_of(row) for batch in batches for row in batch.to_pylist()}
+
+
+def batches(path: Path) -> Iterator[list[rows.Row]]:
+    with _opened(path) as file:
+        for batch in file.iter_batches(BATCH_ROWS, use_threads=False):
+            yield batch.to_pylist()
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[pyarrow.parquet.ParquetFile]:
+    try:
+        # With a buffer, a large row group is read page by page and not whole.
+        with pyarrow.parquet.ParquetFile(
+            path, buffer_size=2**20, pre_buffer=False, page_checksum_verification=True
+        ) as file:
+            yield file
+    except (pyarrow.ArrowException, OSError, UnicodeDecodeError):
+        raise Failure(f"{path} is truncated or damaged. Download it again.") from None

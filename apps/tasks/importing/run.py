@@ -1,0 +1,148 @@
+"""One import, from paths to a report."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from django.utils import timezone
+
+from apps.jobs.errors import Cancelled, Failure
+from apps.jobs.progress import Progress, silent
+from apps.tasks import exclusions, splits
+from apps.tasks.importing import layout, mapping, parquet, rows
+from apps.tasks.importing.dropping import drop_absent
+from apps.tasks.importing.report import BadRow, Report
+from apps.tasks.importing.store import store
+from apps.tasks.models import Import, Source, Task
+from apps.tasks.specs import Spec
+
+STOPPED = "The tasks read until then are in, and none was dropped. Import again to finish."
+
+
+@dataclass
+class Checked:
+    """A file that looks sound, with what is needed to read it."""
+
+    file: layout.DataFile
+    rows: int
+    images: dict[str, str]
+    exclusions: str
+
+
+def import_paths(
+    paths: Sequence[Path], progress: Progress = silent, *, samples: bool = False, hub_revision: str = ""
+) -> Import:
+    """Import dataset folders or single files. Every file is checked before anything is written."""
+    progress("Checking the files")
+    report = Report()
+    files = _check(layout.find(paths), report)
+    exclusions.read(splits.own_list())
+    record = Import.objects.create(
+        paths=[str(layout.absolute(path)) for path in paths],
+        hub_revision=hub_revision or files[0].file.cached_revision,
+        is_sample=samples,
+    )
+    try:
+        Run(record, report, progress, from_hub=bool(hub_revision)).read(files)
+    except (Cancelled, KeyboardInterrupt):
+        record.error = f"The import was cancelled. {STOPPED}"
+        raise
+    except Failure as failure:
+        record.error = f"{failure} {STOPPED}"
+        raise Failure(record.error) from None
+    except Exception:
+        record.error = "The import met an unexpected error. Import again to finish."
+        raise
+    finally:
+        report.notes += splits.settle()
+        record.report, record.finished_at = report.model_dump(), timezone.now()
+        record.save()
+    return record
+
+
+def _check(files: list[layout.DataFile], report: Report) -> list[Checked]:
+    checked, problems = [], []
+    mappings: dict[tuple[Path, ...], dict[str, str]] = {}
+    for file in files:
+        try:
+            count, kinds = parquet.survey(file.path)
+        except Failure as failure:
+            # People who fetch only what the console uses leave these two as pointers.
+            unused = file.name in ("cyber.parquet", "webdev.parquet") and len(files) > 2
+            (report.notes if unused else problems).append(str(failure) + " It is not needed." * unused)
+            continue
+        if kinds & rows.INSTANCES.keys() and file.mappings not in mappings:
+            if not file.mappings:
+                problems.append(
+                    f"{mapping.FILE_NAME} is missing from {file.folder}. It names each task's image: "
+                    "download it from the dataset and put it there, or give its path too."
+                )
+                continue
+            mappings[file.mappings] = mapping.read(list(file.mappings))
+        beside = exclusions.read(file.folder / exclusions.FILE_NAME)
+        checked.append(Checked(file, count, mappings.get(file.mappings, {}), beside))
+    if problems or not checked:
+        raise Failure("\n".join(dict.fromkeys(problems or report.notes)))
+    return checked
+
+
+@dataclass
+class Run:
+    record: Import
+    report: Report
+    progress: Progress
+    from_hub: bool
+    known: dict[str, bool] = field(default_factory=dict)  # earlier tasks, and whether each is a sample
+    taken: set[str] = field(default_factory=set)  # the ids of good rows
+    seen: set[str] = field(default_factory=set)  # and of bad ones too
+    unsure: set[Path] = field(default_factory=set)  # files with a row whose id cannot be read
+
+    def read(self, files: list[Checked]) -> None:
+        self.known = dict(Task.objects.values_list("pk", "is_sample"))
+        done, total = 0, sum(each.rows for each in files)
+        sources = {}
+        for each in files:
+            sources[each.file.path] = source = self._source(each)
+            number = 0
+            for batch in parquet.batches(each.file.path):
+                self.progress(f"Importing {each.file.name}", done + number, total, "rows")
+                specs = [self._spec(row, at, each) for at, row in enumerate(batch, number + 1)]
+                store([spec for spec in specs if spec], self.record, source, self.report)
+                number += len(batch)
+            done += number
+        self.progress("Working out the splits", total, total, "rows")
+        for path, source in sources.items():
+            sure = path not in self.unsure
+            drop_absent(source, self.seen, self.known.keys(), self.record, self.report, sure=sure)
+
+    def _source(self, checked: Checked) -> Source:
+        file = checked.file
+        label = "samples" if self.record.is_sample else "hub" if self.from_hub else ""
+        where = {
+            "folder": str(file.folder),
+            "hub_revision": self.record.hub_revision if self.from_hub else file.cached_revision,
+            "exclusions": checked.exclusions,
+        }
+        place = f"{label}/{file.name}" if label else str(file.path)
+        return Source.objects.update_or_create(place=place, defaults=where)[0]
+
+    def _spec(self, row: rows.Row, number: int, checked: Checked) -> Spec | None:
+        if skipped := rows.SKIPPED.get(rows.kind_of(row)):
+            self.report.skipped[skipped] += 1
+            return None
+        task_id = rows.id_of(row)
+        self.seen.add(task_id)
+        try:
+            spec = rows.to_spec(row, checked.images)
+            if spec.id in self.taken:
+                raise rows.Unusable("an earlier row has the same id, and was used")
+            if self.known.get(spec.id, self.record.is_sample) != self.record.is_sample:
+                raise rows.Unusable("a sample and a task of the dataset cannot share an id")
+        except rows.Unusable as problem:
+            self.report.reject(BadRow(file=checked.file.name, row=number, id=task_id, problem=str(problem)))
+            if not task_id:
+                self.unsure.add(checked.file.path)
+            return None
+        self.taken.add(spec.id)
+        self.report.families[spec.family] += 1
+        return spec

@@ -1,0 +1,84 @@
+"""The train and test splits of the three environments, and the exclusions that shape them."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+from django.conf import settings
+from django.db.models import QuerySet
+
+from apps.tasks import exclusions
+from apps.tasks.models import Family, Source, Standing, Task
+
+CHUNK = 500
+SMOKE_TASKS = 32
+
+
+@dataclass(frozen=True)
+class Environment:
+    families: tuple[Family, ...]
+    test_family: Family
+    test_size: int | None  # the first so many by id, or all
+
+
+ENVIRONMENTS = {
+    "MimoCode": Environment((Family.CODE,), Family.CODE, SMOKE_TASKS),
+    "MimoGeneral": Environment((Family.TERMINAL, Family.GENERAL), Family.TERMINAL, None),
+    "MimoMusic": Environment((Family.MUSIC,), Family.MUSIC, SMOKE_TASKS),
+}
+STANDINGS = {"train": (Standing.TRAIN, Standing.TEST), "test": (Standing.TEST,)}
+
+
+def tasks_in(environment: str, split: str) -> QuerySet[Task]:
+    families = ENVIRONMENTS[environment].families
+    return Task.objects.filter(family__in=families, standing__in=STANDINGS[split]).order_by("pk")
+
+
+def environment_of(family: str) -> str:
+    return next(name for name, environment in ENVIRONMENTS.items() if family in environment.families)
+
+
+def own_list() -> Path:
+    return settings.MIMO_HOME / exclusions.FILE_NAME
+
+
+def settle() -> list[str]:
+    """Bring every task's standing into line with the exclusion lists. Returns remarks on those lists."""
+    present = Task.objects.exclude(standing=Standing.DROPPED)
+    rows = sorted(present.values_list("pk", "family", "is_sample", "standing", "exclusion"))
+    reasons, remarks = _reasons()
+    room = {str(each.test_family): each.test_size or len(rows) for each in ENVIRONMENTS.values()}
+    moves = defaultdict(list)
+    for task_id, family, is_sample, *before in rows:
+        reason = reasons.get(task_id.lower(), "")
+        standing = Standing.EXCLUDED if reason else Standing.SAMPLE if is_sample else Standing.TRAIN
+        if standing == Standing.TRAIN and room.get(family):
+            standing = Standing.TEST
+            room[family] -= 1
+        if before != [standing, reason]:
+            moves[standing, reason].append(task_id)
+    for (standing, reason), ids in moves.items():
+        for start in range(0, len(ids), CHUNK):
+            present.filter(pk__in=ids[start : start + CHUNK]).update(standing=standing, exclusion=reason)
+    return remarks
+
+
+def _reasons() -> tuple[dict[str, str], list[str]]:
+    """A later list overrides an earlier: the console's, those beside datasets, then the user's own."""
+    shipped = exclusions.read(settings.ASSETS_DIR / "data" / exclusions.FILE_NAME)
+    reasons = {line.task_id: line.reason for line in exclusions.parse(shipped)}
+    beside = Source.objects.exclude(exclusions="").order_by("pk").values_list("folder", "exclusions")
+    lists = {Path(folder) / exclusions.FILE_NAME: text for folder, text in beside}
+    lists[own_list()] = exclusions.read(own_list())
+    known = {task_id.lower() for task_id in Task.objects.values_list("pk", flat=True)}
+    remarks = []
+    for path, text in lists.items():
+        lines = list(exclusions.parse(text))
+        reasons |= {line.task_id: line.reason for line in lines}
+        if unknown := [f"{line.task_id} (line {line.number})" for line in lines if line.task_id not in known]:
+            more = f" and {len(unknown) - 5:,} more" if len(unknown) > 5 else ""
+            remarks.append(f"{path} has lines that start with no known task: {', '.join(unknown[:5])}{more}.")
+        for line in lines:
+            if second := sorted(known.intersection(line.reason.lower().replace(",", " ").split()[:1])):
+                remarks.append(f"{path}, line {line.number}: give {second[0]} a line of its own.")
+    return reasons, remarks
