@@ -1,8 +1,6 @@
 FROM mimo-console/base:1
 COPY project /testbed
 RUN cd /testbed \
-    && find . -name __pycache__ -prune -exec rm -r {} + \
-    && chmod -R a=rX,u+w . \
     && printf '__pycache__/\n.pytest_cache/\n' > .gitignore \
     && git init -q -b main \
     && git add . \

@@ -1,0 +1,57 @@
+"""The sample tasks in data/samples. They are written out as a dataset and go through the real importer."""
+
+import json
+from collections import defaultdict
+from pathlib import Path
+
+import pyarrow
+import pyarrow.parquet
+from django.conf import settings
+from filelock import FileLock
+
+from apps.jobs.progress import Progress, silent
+from apps.tasks.importing import import_paths
+from apps.tasks.models import Import
+from apps.tasks.sample_rows import BUILDERS, Row, Sample
+
+
+def all_samples() -> list[Sample]:
+    return [Sample(path.parent) for path in sorted(settings.ASSETS_DIR.glob("data/samples/*/task.toml"))]
+
+
+def images() -> dict[str, Path]:
+    """The tag of each sample's image, and the folder that it is built from."""
+    return {sample.image_tag: sample.folder / "image" for sample in _with_images()}
+
+
+def reference_solution(task_id: str) -> str | None:
+    """A shell script that solves the task when run in its working folder. Only samples have one."""
+    for sample in all_samples():
+        if sample.id == task_id and (script := sample.folder / "solution.sh").exists():
+            return script.read_text(encoding="utf-8")
+    return None
+
+
+def import_samples(progress: Progress = silent) -> Import:
+    folder = settings.MIMO_HOME / "samples"
+    with FileLock(settings.MIMO_HOME / "samples.lock"):
+        write_dataset(folder)
+        return import_paths([folder], progress, samples=True)
+
+
+def write_dataset(folder: Path) -> None:
+    files: dict[str, list[Row]] = defaultdict(list)
+    for sample in all_samples():
+        name, build = BUILDERS[sample.task["family"]]
+        row = build(sample)
+        row["extra_info"]["index"] = len(files[name]) + 1
+        files[name].append(row)
+    for name, rows in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        pyarrow.parquet.write_table(pyarrow.Table.from_pylist(rows), folder / name)
+    mapping = [{"dataset_image": s.image_alias, "dockerhub_image": s.image_tag} for s in _with_images()]
+    (folder / "image-mapping.jsonl").write_text("".join(json.dumps(line) + "\n" for line in mapping))
+
+
+def _with_images() -> list[Sample]:
+    return [sample for sample in all_samples() if (sample.folder / "image").is_dir()]

@@ -1,0 +1,2 @@
+FROM mimo-console/base:1
+COPY project /app
