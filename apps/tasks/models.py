@@ -31,7 +31,7 @@ class Import(models.Model):
     paths = models.JSONField(default=list)
     hub_revision = models.CharField(max_length=64, blank=True)  # a commit, never a branch
     is_sample = models.BooleanField(default=False)
-    report = models.JSONField(default=dict)  # an importing.report.Report
+    report = models.JSONField(default=dict)  # a report.Report
     error = models.TextField(blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
     finished_at = models.DateTimeField(null=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from django.conf import settings
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from apps.tasks import exclusions
 from apps.tasks.models import Family, Source, Standing, Task
@@ -42,6 +42,14 @@ def own_list() -> Path:
     return settings.MIMO_HOME / exclusions.FILE_NAME
 
 
+def reread_lists() -> None:
+    """Read the list beside each dataset again. The last one read stands for a folder that is gone."""
+    for source in _in_use():
+        if Path(source.folder).is_dir():
+            source.exclusions = exclusions.read(Path(source.folder) / exclusions.FILE_NAME)
+            source.save(update_fields=["exclusions"])
+
+
 def settle() -> list[str]:
     """Bring every task's standing into line with the exclusion lists. Returns remarks on those lists."""
     present = Task.objects.exclude(standing=Standing.DROPPED)
@@ -63,11 +71,16 @@ def settle() -> list[str]:
     return remarks
 
 
+def _in_use() -> QuerySet[Source]:
+    present = Task.objects.filter(source=OuterRef("pk")).exclude(standing=Standing.DROPPED)
+    return Source.objects.filter(Exists(present))
+
+
 def _reasons() -> tuple[dict[str, str], list[str]]:
     """A later list overrides an earlier: the console's, those beside datasets, then the user's own."""
     shipped = exclusions.read(settings.ASSETS_DIR / "data" / exclusions.FILE_NAME)
     reasons = {line.task_id: line.reason for line in exclusions.parse(shipped)}
-    beside = Source.objects.exclude(exclusions="").order_by("pk").values_list("folder", "exclusions")
+    beside = _in_use().order_by("pk").values_list("folder", "exclusions")
     lists = {Path(folder) / exclusions.FILE_NAME: text for folder, text in beside}
     lists[own_list()] = exclusions.read(own_list())
     known = {task_id.lower() for task_id in Task.objects.values_list("pk", flat=True)}

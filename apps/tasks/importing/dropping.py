@@ -5,8 +5,8 @@ from pathlib import PurePath
 
 from django.db import transaction
 
-from apps.tasks.importing.report import Report
 from apps.tasks.models import Change, Import, Source, Standing, Task
+from apps.tasks.report import Report
 from apps.tasks.splits import CHUNK
 
 
@@ -55,4 +55,3 @@ def _take_over(earlier: Source, source: Source) -> None:
     tasks = earlier.tasks.exclude(standing=Standing.DROPPED)
     while Task.objects.filter(pk__in=tasks.values("pk")[:CHUNK]).update(source=source):
         pass
-    Source.objects.filter(pk=earlier.pk).update(exclusions="")

@@ -11,9 +11,9 @@ from apps.jobs.progress import Progress, silent
 from apps.tasks import exclusions, splits
 from apps.tasks.importing import layout, mapping, parquet, rows
 from apps.tasks.importing.dropping import drop_absent
-from apps.tasks.importing.report import BadRow, Report
 from apps.tasks.importing.store import store
 from apps.tasks.models import Import, Source, Task
+from apps.tasks.report import BadRow, Report
 from apps.tasks.specs import Spec
 
 STOPPED = "The tasks read until then are in, and none was dropped. Import again to finish."
@@ -61,7 +61,8 @@ def import_paths(
 
 
 def _check(files: list[layout.DataFile], report: Report) -> list[Checked]:
-    checked, problems = [], []
+    checked = []
+    problems: list[str] = []
     mappings: dict[tuple[Path, ...], dict[str, str]] = {}
     for file in files:
         try:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from django.db import transaction
 
 from apps.tasks import search
-from apps.tasks.importing.report import Report
 from apps.tasks.listing import describe
 from apps.tasks.models import Change, Import, SearchEntry, Source, Standing, Task, TaskRevision
+from apps.tasks.report import Report
 from apps.tasks.specs import Spec
 
 _REVISED = ["family", "title", "language", "category", "programming_language", "revision", "entry"]

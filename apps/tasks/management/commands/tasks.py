@@ -1,0 +1,52 @@
+import json
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from apps.tasks import browsing, splits
+from apps.tasks.models import Family, Task
+
+
+class Command(BaseCommand):
+    help = "List tasks, the best matches first. A dropped task is listed only if its id is given."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("ids", nargs="*", metavar="ID")
+        parser.add_argument("--search", default="", metavar="TEXT")
+        parser.add_argument("--family", choices=Family.values)
+        parser.add_argument("--split", choices=list(splits.STANDINGS))
+        parser.add_argument("--json", action="store_true", help="one JSON object on each line")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        ids = list(dict.fromkeys(options["ids"]))
+        chosen = {name: [options[name]] for name in ("family", "split") if options[name]}
+        found = browsing.ranked(browsing.Selection(options["search"], chosen, with_dropped=bool(ids)))
+        tasks = list(found.filter(pk__in=ids) if ids else found)
+        if ids:
+            if unknown := sorted(set(ids) - Task.objects.in_bulk(ids).keys()):
+                raise CommandError(f"No task has the id {', '.join(unknown)}. Try `tasks --search TEXT`.")
+            order = {task_id: place for place, task_id in enumerate(ids)}
+            tasks.sort(key=lambda task: order[task.pk])
+        width = max((len(task.pk) for task in tasks), default=0)
+        for task in tasks:
+            plain = f"{task.pk:{width}}  {task.family:14}  {task.language}  {task.title}"
+            self.stdout.write(json.dumps(_as_json(task), ensure_ascii=False) if options["json"] else plain)
+        if not tasks and not options["json"]:
+            empty = not Task.objects.exists()
+            self.stderr.write("There are no tasks yet. Run `import_tasks`." if empty else "No task matches.")
+
+
+def _as_json(task: Task) -> dict[str, Any]:
+    return {
+        "id": task.pk,
+        "family": task.family,
+        "language": task.language,
+        "title": task.title,
+        "category": task.category or None,
+        "programming_language": task.programming_language or None,
+        "splits": task.splits,
+        "excluded": task.exclusion or None,
+        "dropped": task.is_dropped,
+        "sample": task.is_sample,
+        "revision": task.revision_id,
+    }

@@ -1,0 +1,38 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from apps.accounts.access import signed_in
+from apps.episodes.models import State
+from apps.tasks import history, splits
+from apps.tasks.browsing import LANGUAGES
+from apps.tasks.listing import describe
+from apps.tasks.models import Task
+
+
+def detail(request: HttpRequest, task_id: str) -> HttpResponse:
+    task = get_object_or_404(Task.objects.select_related("revision"), pk=task_id)
+    revision = task.revision
+    if wanted := request.GET.get("revision"):
+        revision = get_object_or_404(task.revisions, pk=wanted)
+    mine = task.episodes.filter(solver=signed_in(request))
+    attempts = list(mine.select_related("accepted").prefetch_related("accepted__grades"))
+    # The clock is not running in these states, so the brief must not be readable.
+    halted = next((each for each in attempts if each.state in (State.PAUSED, State.STOPPED)), None)
+    listing = describe(revision.spec)
+    facts = {
+        "Language": LANGUAGES.get(listing.language, listing.language),
+        "Category": listing.category,
+        "Programming language": listing.programming_language,
+        "Splits": task.splits and f"{splits.environment_of(task.family)} {' and '.join(task.splits)}",
+        **listing.facts,
+    }
+    context = {
+        "task": task,
+        "shown_revision": revision.pk,
+        "brief": "" if halted else revision.spec.brief,
+        "halted": halted,
+        "facts": {label: value for label, value in facts.items() if value},
+        "attempts": attempts,
+        "history": history.of(task),
+    }
+    return render(request, "tasks/detail.html", context)
