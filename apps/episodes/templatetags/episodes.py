@@ -4,7 +4,7 @@ from django import template
 
 from apps.accounts.models import User
 from apps.episodes.models import Episode, Purpose
-from apps.grading.models import Origin
+from apps.grading.models import Grade, Origin
 from apps.sandboxes.engine import connection
 from apps.tasks.exposure import is_exposed
 from apps.tasks.models import Task
@@ -16,6 +16,16 @@ MEANINGS = {
     Purpose.PRACTICE: "Learning the task or the console, or trying again.",
     Purpose.DEBUGGING: "Checking the task, its sandbox or its grader.",
     Purpose.EXPLOIT: "Trying to earn the reward without solving the task.",
+}
+UNGRADED = {"pending": "Awaiting a verdict", "rejected": "Not gradable", "fault": "Grader fault, no score"}
+ICONS = {
+    "sidebar": "M2 3h12v10H2zM6 3v10",
+    "more": "M3 7.7v.6M8 7.7v.6M13 7.7v.6",
+    "search": "M11.5 7a4.5 4.5 0 1 1-9 0 4.5 4.5 0 0 1 9 0zM10.5 10.5l3 3",
+    "plus": "M8 3v10M3 8h10",
+    "upload": "M8 10V2.5M5 5.5l3-3 3 3M3 11v2.5h10V11",
+    "refresh": "M13 9a5 5 0 1 1-.7-3.7M13 2.5v3.3H9.7",
+    "expand": "M5 6l3-3 3 3M5 10l3 3 3-3",
 }
 
 
@@ -54,3 +64,23 @@ def reward(value: float) -> str:
     """Three decimals at most, but a near miss is never rounded to 0 or to full marks."""
     text = f"{value:.3f}".rstrip("0").rstrip(".")
     return str(value) if text in ("0", "1") and value != int(text) else text
+
+
+@register.filter
+def headline(grade: Grade) -> str:
+    return UNGRADED[grade.status] if grade.reward is None else f"Reward {reward(grade.reward)}"
+
+
+@register.filter
+def tone(grade: Grade | None) -> str:
+    """The colour of a grade's badge. Only a reward is ever good or bad."""
+    if grade is None:
+        return ""
+    if grade.reward is None:
+        return "info" if grade.status == Grade.Status.PENDING else "warn"
+    return "good" if grade.reward >= 1 else "bad" if grade.reward <= 0 else "info"
+
+
+@register.inclusion_tag("episodes/icon.html")
+def icon(name: str) -> dict[str, str]:
+    return {"outline": ICONS[name]}

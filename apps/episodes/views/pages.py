@@ -1,0 +1,61 @@
+"""The list of a person's episodes, and each one's page: its workbench while open, and then its result."""
+
+from uuid import UUID
+
+from django.core.paginator import Paginator
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from apps.accounts.access import signed_in
+from apps.episodes.models import Episode
+from apps.episodes.status import status_of
+from apps.episodes.views import revealing
+from apps.episodes.views.access import own_episode
+from apps.episodes.views.timeline import describe
+from apps.families import FAMILIES
+
+EPISODES_PER_PAGE = 50
+EVENTS_PER_PAGE = 50
+
+
+@require_safe
+def episode_list(request: HttpRequest) -> HttpResponse:
+    episodes = (
+        Episode.objects.filter(solver=signed_in(request))
+        .select_related("task", "accepted")
+        .prefetch_related("accepted__grades")
+        .alias(ended=Q(ended_at__isnull=False))
+        .order_by("ended", "-created_at")
+    )
+    page = Paginator(episodes, EPISODES_PER_PAGE).get_page(request.GET.get("page"))
+    return render(request, "episodes/list.html", {"page": page})
+
+
+@require_safe
+def detail(request: HttpRequest, episode_id: UUID) -> HttpResponse:
+    episode = own_episode(request, episode_id)
+    return _workbench(request, episode) if episode.is_open else _result(request, episode)
+
+
+def _workbench(request: HttpRequest, episode: Episode) -> HttpResponse:
+    family = FAMILIES[episode.task.family]
+    context = {"episode": episode, "family": family, "status": status_of(episode)}
+    return render(request, family.workbench, context)
+
+
+def _result(request: HttpRequest, episode: Episode) -> HttpResponse:
+    grade = episode.grade
+    page = Paginator(episode.events.all(), EVENTS_PER_PAGE).get_page(request.GET.get("page"))
+    context = {
+        "episode": episode,
+        "grade": grade,
+        "verdicts": grade.verdicts.all() if grade else [],
+        "page": page,
+        "entries": [describe(event) for event in page],
+        "terminals": episode.terminals.filter(chunks__isnull=False).distinct(),
+        "can_reveal": revealing.can_reveal(signed_in(request), episode),
+        "revealed_grades": revealing.revealed_grades(signed_in(request), episode),
+    }
+    return render(request, "episodes/result.html", context)

@@ -1,0 +1,90 @@
+"""The grader's commands and output, which name the hidden tests. Seeing them is a deliberate, logged act."""
+
+import gzip
+from collections.abc import AsyncIterator
+from uuid import UUID
+
+from asgiref.sync import sync_to_async
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_POST, require_safe
+
+from apps.accounts.access import signed_in
+from apps.accounts.models import User
+from apps.episodes import events
+from apps.episodes.models import Episode
+from apps.episodes.views.access import own_episode
+from apps.grading.models import Grade, Step
+from apps.tasks.exposure import expose
+
+TAIL_BYTES = 64 * 1024
+BLOCK_BYTES = 2**20
+
+
+def can_reveal(user: User, episode: Episode) -> bool:
+    return user.may_reveal and not episode.is_open and _grades(episode).exists()
+
+
+def revealed_grades(user: User, episode: Episode) -> QuerySet[Grade]:
+    """The grades whose steps this person has revealed and may still see, newest first."""
+    if can_reveal(user, episode) and episode.events.filter(kind="revealed").exists():
+        return _grades(episode).prefetch_related("steps")
+    return Grade.objects.none()
+
+
+@require_POST
+def reveal(request: HttpRequest, episode_id: UUID) -> HttpResponse:
+    user, episode = signed_in(request), own_episode(request, episode_id)
+    if not can_reveal(user, episode):
+        raise PermissionDenied("Only a reviewer or a lead can reveal test output, once the episode is over.")
+    with transaction.atomic():
+        if not revealed_grades(user, episode).exists():
+            expose(user, episode.task, "Revealed the hidden test output")
+            Episode.objects.filter(solver=user, task=episode.task, ended_at=None).update(exposed=True)
+            events.log(episode, "revealed")
+    return redirect(f"{episode.get_absolute_url()}#hidden-output")
+
+
+@require_safe
+def step_tail(request: HttpRequest, episode_id: UUID, step_id: int) -> HttpResponse:
+    step = _revealed_step(request, episode_id, step_id)
+    tail, size = b"", 0
+    with step.output.open("rb") as stored, gzip.open(stored) as output:
+        while block := output.read(BLOCK_BYTES):
+            tail, size = (tail + block)[-TAIL_BYTES:], size + len(block)
+    context = {
+        "text": tail.decode(errors="replace"),
+        "size": size,
+        "cut": size > len(tail),
+        "download_url": reverse("episodes:step_output", args=[episode_id, step_id]),
+    }
+    return render(request, "grading/step_output.html", context)
+
+
+@require_safe
+def step_output(request: HttpRequest, episode_id: UUID, step_id: int) -> StreamingHttpResponse:
+    step = _revealed_step(request, episode_id, step_id)
+
+    # Under ASGI, Django reads a plain iterator whole before it sends anything.
+    async def blocks() -> AsyncIterator[bytes]:
+        with step.output.open("rb") as stored, gzip.open(stored) as output:
+            while block := await sync_to_async(output.read, thread_sensitive=False)(BLOCK_BYTES):
+                yield block
+
+    headers = {"Content-Disposition": content_disposition_header(True, f"step-{step_id}.log")}
+    return StreamingHttpResponse(blocks(), content_type="text/plain; charset=utf-8", headers=headers)
+
+
+def _grades(episode: Episode) -> QuerySet[Grade]:
+    official = Grade.objects.filter(submission__episodes=episode, kind=Grade.Kind.OFFICIAL)
+    return official.filter(steps__isnull=False).distinct().order_by("-pk")
+
+
+def _revealed_step(request: HttpRequest, episode_id: UUID, step_id: int) -> Step:
+    grades = revealed_grades(signed_in(request), own_episode(request, episode_id))
+    return get_object_or_404(Step.objects.filter(grade__in=grades).exclude(output=""), pk=step_id)

@@ -1,0 +1,85 @@
+"""An episode's events in plain words."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.template.defaultfilters import capfirst, filesizeformat, truncatechars
+
+from apps.episodes.models import Event
+from apps.episodes.templatetags.episodes import UNGRADED, clock, reward
+
+WORDS_CHARACTERS = 300
+DETAIL_CHARACTERS = 8000
+
+PLAIN = {
+    "ready": "The sandbox was ready",
+    "began": "The clock started",
+    "restarted": "Restarted the sandbox",
+    "submit_requested": "Asked for a grade",
+    "submitted": "The work was frozen and submitted",
+    "regrade_requested": "Asked to grade again",
+    "revealed": "Revealed the hidden test output",
+}
+# What each tool did, and what it could not do.
+TOOLS = {
+    "bash": ("Ran", "run"),
+    "view": ("Viewed", "view"),
+    "str_replace": ("Edited", "edit"),
+    "insert": ("Inserted into", "insert into"),
+    "create": ("Wrote", "write"),
+}
+
+
+@dataclass(frozen=True)
+class Entry:
+    event: Event
+    words: str
+    detail: str  # folded away
+
+
+def describe(event: Event) -> Entry:
+    words, detail = _tool(event.data) if event.kind == "tool" else (_words(event), event.data.get("text", ""))
+    if len(words) > WORDS_CHARACTERS:
+        detail = f"{words}\n\n{detail}".strip()
+    return Entry(event, truncatechars(words, WORDS_CHARACTERS), truncatechars(detail, DETAIL_CHARACTERS))
+
+
+def _words(event: Event) -> str:
+    match event.kind, event.data:
+        case "created", {"purpose": purpose}:
+            return f"Started the episode, for the purpose “{purpose}”"
+        case "stopped", {"reason": reason}:
+            return f"The sandbox was stopped. {reason}"
+        case "uploaded", {"path": path, "size": size}:
+            return f"Uploaded {path} ({filesizeformat(size)})"
+        case "downloaded", {"path": path}:
+            return f"Downloaded {path}"
+        case "reverted", {"paths": paths}:
+            return f"Reverted {', '.join(paths)}"
+        case "terminal_opened", {"number": number}:
+            return f"Opened terminal {number}"
+        case "terminal_closed", {"number": number}:
+            return f"Closed terminal {number}"
+        case "notes", {"text": text}:
+            return "Wrote notes" if text else "Cleared the notes"
+        case "submit_failed", {"reason": reason}:
+            return f"The submission did not go through. {reason}"
+        case "graded", {"status": "graded", "reward": value, "summary": summary}:
+            return f"Graded: reward {reward(value)}. {summary}"
+        case "graded", {"status": status, "summary": summary}:
+            return f"{UNGRADED[status]}. {summary}"
+        case "clock_adjusted", {"seconds": seconds, "reason": reason}:
+            return f"The clock was corrected by {clock(abs(seconds))}. {reason}"
+        case "failed", {"reason": reason}:
+            return f"The episode did not start. {reason}"
+    return PLAIN.get(event.kind) or capfirst(event.kind.replace("_", " "))
+
+
+def _tool(data: dict[str, Any]) -> tuple[str, str]:
+    did, could_not = TOOLS.get(data["name"], (f"Used {data['name']}", f"use {data['name']}"))
+    subject = data["arguments"].get("path") or data["arguments"].get("command", "")
+    if data.get("exit_code") is not None:
+        words = f"{did} {subject} (exit code {data['exit_code']})"
+    else:
+        words = f"Could not {could_not} {subject}" if data.get("error") else f"{did} {subject}"
+    return words, data.get("diff") or data.get("output", "")

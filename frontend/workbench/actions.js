@@ -1,0 +1,79 @@
+// The buttons that change the episode's state.
+import { reporting } from "../api.js";
+import { ask } from "./dialogs.js";
+import { episode } from "./episode.js";
+
+export async function confirmRevert(paths) {
+  const sure = await ask({
+    title: paths.length === 1 ? "Revert this file?" : "Revert these files?",
+    text: "A file goes back to how it was when the task began, and one that you added is deleted. This cannot be undone.",
+    items: paths,
+    choices: [{ label: "Revert", danger: true }],
+  });
+  if (sure) await episode.revert(paths);
+  return Boolean(sure);
+}
+
+async function submit(panes, saveNotes) {
+  const unsaved = (await Promise.all(panes.map((pane) => pane.unsaved?.() ?? []))).flat();
+  const choice = await ask(
+    unsaved.length
+      ? {
+          title: "Save before submitting?",
+          text: "Only what is saved in the sandbox is graded. These have unsaved changes:",
+          items: unsaved.map((work) => work.name),
+          choices: [{ label: "Submit without saving" }, { label: "Save and submit", primary: true, save: true }],
+        }
+      : {
+          title: "Submit for grading?",
+          text: "Your work is frozen as it is now and graded. Once it has a grade, the episode is over.",
+          choices: [{ label: "Submit", primary: true }],
+        },
+  );
+  if (!choice) return;
+  if (choice.save) for (const work of unsaved) await work.save();
+  await saveNotes();
+  await episode.act("submit/");
+}
+
+async function giveUp(saveNotes) {
+  const sure = await ask({
+    title: "Give up?",
+    text: "The episode ends without a grade and its sandbox is removed. Your notes, the timeline and the terminal recording are kept.",
+    choices: [{ label: "Give up", danger: true }],
+  });
+  if (!sure) return;
+  await saveNotes();
+  await episode.act("give-up/");
+}
+
+async function restart() {
+  const sure = await ask({
+    title: "Restart the sandbox?",
+    text: "Every program in it is stopped, and you get a new shell. Your files are kept.",
+    choices: [{ label: "Restart", danger: true }],
+  });
+  if (sure) await episode.act("restart/");
+}
+
+export function wireActions(panes, saveNotes) {
+  const actions = {
+    pause: { states: ["active"], run: () => episode.act("pause/") },
+    resume: { states: ["paused", "stopped"], run: () => episode.act("resume/") },
+    present: { states: ["active"], run: () => episode.act("present/") },
+    restart: { states: ["active"], run: restart },
+    submit: { states: ["active"], run: () => submit(panes, saveNotes) },
+    cancel: { states: ["starting"], run: () => episode.act("give-up/") },
+    "give-up": { states: ["starting", "active", "paused", "stopped"], run: () => giveUp(saveNotes) },
+  };
+  for (const button of document.querySelectorAll("[data-action]")) {
+    const { states, run } = actions[button.dataset.action];
+    episode.on("status", ({ state }) => (button.disabled = !states.includes(state)));
+    // Busy and not disabled: a disabled button would lose the focus that its dialog gives back.
+    button.addEventListener("click", async () => {
+      if (button.ariaBusy) return;
+      button.ariaBusy = "true";
+      await reporting(run)().finally(() => (button.ariaBusy = null));
+    });
+  }
+}

@@ -1,0 +1,25 @@
+// The clock and the connection's state.
+import { byId, setText } from "../dom.js";
+import { clock } from "../format.js";
+import { episode } from "./episode.js";
+
+const CONNECTIONS = {
+  connecting: "Connecting…",
+  connected: "Connected",
+  lost: "Reconnecting…",
+  signed_out: "Signed out",
+};
+
+export function showHeader() {
+  const tick = () => {
+    const { seconds, clock_running: running } = episode.status;
+    setText(byId("clock"), clock(seconds + (running ? episode.age : 0)));
+    byId("clock").classList.toggle("muted", !running);
+  };
+  setInterval(tick, 250);
+  episode.on("status", tick);
+  episode.on("connection", () => {
+    byId("connection").dataset.state = episode.connection;
+    setText(byId("connection"), CONNECTIONS[episode.connection]);
+  });
+}
