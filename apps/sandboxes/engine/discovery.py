@@ -41,7 +41,7 @@ class Address:
         try:
             with self.connect(PROBE_SECONDS) as client:
                 return client.api_version
-        except (docker.errors.DockerException, requests.RequestException):
+        except (docker.errors.DockerException, requests.RequestException, ValueError):
             return ""
 
     @property

@@ -13,7 +13,7 @@ from filelock import FileLock
 from apps.jobs.progress import Progress, silent
 from apps.sandboxes.engine import discovery
 from apps.sandboxes.engine.connection import problem
-from apps.sandboxes.errors import NoEngine
+from apps.sandboxes.errors import NoEngine, SandboxError
 
 START_SECONDS = 120
 STOP_SECONDS = 60
@@ -26,8 +26,8 @@ def ensure_running(progress: Progress = silent, *, create: bool) -> None:
         return
     if discovery.named_host() or any(address.forbidden for address in discovery.candidates()):
         raise NoEngine(missing)
-    if obstacle := _obstacle():
-        raise NoEngine(f"No container engine answers. {obstacle}")
+    if reason := obstacle():
+        raise NoEngine(f"No container engine answers. {reason}")
     folder = discovery.private_folder()
     if not create and not (folder / "data").is_dir():
         raise NoEngine(missing)
@@ -46,22 +46,28 @@ def process_id() -> int | None:
     return _owner(discovery.private_run_folder() / "dockerd.pid")
 
 
-def stop() -> None:
-    """Stop the private engine. Its images and containers are kept."""
-    if pid := process_id():
+def stop() -> bool:
+    """Stop the private engine, and say whether it was running. Its images and containers are kept."""
+    pid = process_id()
+    if not pid:
+        return False
+    try:
         os.kill(pid, signal.SIGTERM)
-        deadline = time.monotonic() + STOP_SECONDS
-        while _is_ours(pid):
-            if time.monotonic() > deadline:
-                raise NoEngine(f"The private container engine (process {pid}) does not stop.")
-            time.sleep(0.05)
+    except PermissionError as error:
+        raise SandboxError("Only root can stop the private container engine.") from error
+    deadline = time.monotonic() + STOP_SECONDS
+    while _is_ours(pid):
+        if time.monotonic() > deadline:
+            raise SandboxError(f"The private container engine (process {pid}) does not stop.")
+        time.sleep(0.05)
+    return True
 
 
 def _search_path() -> str:
     return os.pathsep.join([os.environ.get("PATH", os.defpath), "/usr/local/sbin", "/usr/sbin", "/sbin"])
 
 
-def _obstacle() -> str:
+def obstacle() -> str:
     if sys.platform != "linux":
         return "Install and start Docker Desktop."
     if not shutil.which("dockerd", path=_search_path()):

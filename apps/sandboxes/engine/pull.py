@@ -27,6 +27,7 @@ class _Layer:
     downloaded: int = 0
     unpacked: int = 0  # counted in compressed bytes, as the engine does
     arrived: bool = False
+    queued: bool = False  # The engine downloads three layers at a time, for all pulls together.
 
 
 class Transfer:
@@ -44,7 +45,7 @@ class Transfer:
         # The containerd image store counts unpacking in seconds, with no total.
         current = detail.get("current", 0) if status == "Downloading" or detail.get("total") else 0
         layer.size = max(layer.size, detail.get("total", 0), current)
-        layer.arrived = arrived
+        layer.arrived, layer.queued = arrived, status == "Waiting"
         layer.downloaded = layer.size if arrived else current
         if status == "Extracting":
             layer.unpacked = current
@@ -60,6 +61,10 @@ class Transfer:
         return bool(self.layers) and all(layer.arrived for layer in self.layers.values())
 
     @property
+    def expects_bytes(self) -> bool:
+        return not self.layers or any(not (layer.arrived or layer.queued) for layer in self.layers.values())
+
+    @property
     def bytes_to_write(self) -> int:
         return sum(
             layer.size - layer.downloaded + UNPACKED_PER_BYTE * (layer.size - layer.unpacked)
@@ -67,7 +72,9 @@ class Transfer:
         )
 
     def report(self, progress: Progress) -> None:
-        if not self.size:
+        if not self.expects_bytes and not self.arrived:
+            progress("Waiting for other downloads to finish")
+        elif not self.size:
             progress("Asking the registry for the image")
         elif not self.arrived:
             downloaded = sum(layer.downloaded for layer in self.layers.values())
@@ -89,7 +96,7 @@ def pull(reference: str, progress: Progress) -> None:
         for event in events:
             if event:
                 heard_at = time.monotonic()
-            elif not transfer.arrived and time.monotonic() - heard_at > STALL_SECONDS:
+            elif transfer.expects_bytes and time.monotonic() - heard_at > STALL_SECONDS:
                 raise explained(reference, "i/o timeout")
             transfer.note(event)
             _check_disk(host, reference, transfer.bytes_to_write if transfer.size > checked_size else 0)

@@ -24,7 +24,7 @@ CAUSES = [
         WRONG_PLATFORM,
     ),
     (
-        r"invalid reference format|must be lowercase|invalid checksum digest|invalid repository name",
+        r"invalid (reference format|tag format|checksum digest|repository name)|must be lowercase",
         "{reference} is not a valid image name. Check image-mapping.jsonl and import the tasks again.",
     ),
     (

@@ -1,0 +1,149 @@
+"""What `doctor` looks at. It changes nothing, and each finding that is not fine comes with its remedy."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from django.conf import settings
+from django.db import DatabaseError, connection
+from django.db.models import Count
+from rich.filesize import decimal
+
+from apps.sandboxes import local_images
+from apps.sandboxes.engine.connection import address
+from apps.sandboxes.engine.facts import Facts, facts
+from apps.sandboxes.engine.pull import UNPACKED_PER_BYTE
+from apps.sandboxes.engine.pull_errors import FREE_SPACE
+from apps.sandboxes.errors import SandboxError
+from apps.tasks import samples
+from apps.tasks.models import Family, Standing, Task
+
+LARGEST_IMAGE_BYTES = 14 * 10**9  # compressed
+RUN_SETUP = "Run `mimo-console setup`."
+
+
+@dataclass(frozen=True)
+class Finding:
+    subject: str
+    status: Literal["ok", "warning", "problem"]
+    detail: str
+    remedy: str = ""
+
+
+def examine() -> list[Finding]:
+    return [*_sandboxes(), _home_disk(), *_data(), _judge(), _assets()]
+
+
+def _sandboxes() -> Iterator[Finding]:
+    try:
+        host = facts()
+        yield engine_finding(host, f"{address().source} ({address().url})")
+        yield limits_finding(host)
+        yield _images()
+        yield engine_disk_finding(host.free_bytes())
+    except SandboxError as error:
+        yield Finding("engine", "problem", "Code and terminal tasks cannot be started or graded.", str(error))
+
+
+def engine_finding(host: Facts, place: str) -> Finding:
+    detail = f"Docker {host.version}, through {place}."
+    if host.system != "linux":
+        return Finding("engine", "problem", detail, "Switch Docker to Linux containers.")
+    if host.architecture not in ("x86_64", "amd64"):
+        remedy = "Tests may time out under emulation. For grades that count, use an x86-64 engine."
+        return Finding("engine", "warning", f"{detail} Images are amd64; it is {host.architecture}.", remedy)
+    if host.storage_driver == "vfs":
+        remedy = "Keep the engine's data on ext4 or XFS (for the private engine, set MIMO_ENGINE_DIR)."
+        return Finding("engine", "warning", f"{detail} It copies a whole image for each sandbox.", remedy)
+    return Finding("engine", "ok", detail)
+
+
+def limits_finding(host: Facts) -> Finding:
+    if host.unsupported_limits:
+        detail = f"The engine cannot enforce these limits: {', '.join(host.unsupported_limits)}."
+        remedy = "Enable the memory, cpu and pids control groups; a rootless engine needs them delegated."
+        return Finding("limits", "problem", detail, remedy)
+    cpus, memory = settings.MIMO_SANDBOX_CPUS, settings.MIMO_SANDBOX_MEMORY_MB
+    detail = (
+        f"A sandbox gets {cpus:g} CPUs and {memory:,} MiB; "
+        f"the engine has {host.cpus} CPUs and {host.memory_bytes // 2**20:,} MiB."
+    )
+    if cpus > host.cpus or memory * 2**20 > host.memory_bytes:
+        remedy = "Give the engine more, or lower MIMO_SANDBOX_CPUS and MIMO_SANDBOX_MEMORY_MB."
+        return Finding("limits", "warning", detail, remedy)
+    return Finding("limits", "ok", detail)
+
+
+def _images() -> Finding:
+    stale = [tag for tag, context in samples.images().items() if not local_images.is_current(tag, context)]
+    if stale:
+        return Finding("images", "problem", f"Not built, or out of date: {', '.join(stale)}.", RUN_SETUP)
+    return Finding("images", "ok", "The samples' images are built.")
+
+
+def engine_disk_finding(free: int | None) -> Finding:
+    if free is None:
+        remedy = "Watch its free space yourself: one task's image can take tens of gigabytes."
+        return Finding("engine disk", "warning", "The engine's disk cannot be seen from here.", remedy)
+    spare = settings.MIMO_SPARE_DISK_MB * 2**20
+    largest = LARGEST_IMAGE_BYTES * (1 + UNPACKED_PER_BYTE) + spare
+    detail = f"{decimal(free)} is free."
+    if free < spare:
+        return Finding("engine disk", "problem", f"{detail} No image can be pulled.", FREE_SPACE)
+    if free < largest:
+        detail = f"{detail} Pulling the largest image takes about {decimal(largest)}."
+        return Finding("engine disk", "warning", detail, FREE_SPACE)
+    return Finding("engine disk", "ok", detail)
+
+
+def _home_disk() -> Finding:
+    free = shutil.disk_usage(settings.MIMO_HOME).free
+    detail = f"{decimal(free)} is free for {settings.MIMO_HOME}."
+    if free < settings.MIMO_SPARE_DISK_MB * 2**20:
+        return Finding("home disk", "problem", detail, "Free some space, or move MIMO_HOME to a larger disk.")
+    return Finding("home disk", "ok", detail)
+
+
+def _data() -> Iterator[Finding]:
+    if damage := _database_damage():
+        yield Finding("data", "problem", f"The database is damaged: {damage}", "Restore it from a backup.")
+        return
+    sample_count = Task.objects.filter(is_sample=True).count()
+    imported = Task.objects.filter(is_sample=False).exclude(standing=Standing.DROPPED)
+    counts = dict(imported.order_by().values_list("family").annotate(Count("pk")))
+    if not sample_count and not counts:
+        yield Finding("data", "problem", "There are no tasks.", RUN_SETUP)
+    elif not counts:
+        remedy = "Run `mimo-console import_tasks --hub` for the dataset."
+        yield Finding("data", "warning", f"There are only the {sample_count} samples.", remedy)
+    else:
+        families = ", ".join(f"{count:,} {Family(name).label.lower()}" for name, count in counts.items())
+        yield Finding("data", "ok", f"Tasks: {families}; and {sample_count} samples.")
+
+
+def _database_damage() -> str:
+    if connection.vendor != "sqlite":
+        return ""
+    try:
+        with connection.cursor() as cursor:
+            result = cursor.execute("PRAGMA quick_check(1)").fetchone()[0]
+    except DatabaseError as error:
+        return str(error)
+    return "" if result == "ok" else " ".join(result.split())
+
+
+def _judge() -> Finding:
+    for name in ("OPENAI_API_KEY", "CHAT_API_KEY"):
+        if os.environ.get(name):
+            return Finding("judge", "ok", f"{name} is set. It has not been tried.")
+    remedy = "Set OPENAI_API_KEY or CHAT_API_KEY. Code and terminal tasks need neither."
+    return Finding("judge", "warning", "No judge is configured.", remedy)
+
+
+def _assets() -> Finding:
+    if any((settings.ASSETS_DIR / "static/dist").glob("*.js")):
+        return Finding("assets", "ok", "The browser's scripts are bundled.")
+    detail = "The browser's scripts are not bundled, so the terminal and the editor cannot load."
+    return Finding("assets", "problem", detail, "Run `./scripts/start`, or `npm ci && npm run build`.")

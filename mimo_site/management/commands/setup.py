@@ -1,0 +1,40 @@
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from apps.jobs.errors import Failure
+from apps.jobs.progress import terminal_progress
+from apps.sandboxes.engine import connection, private
+from mimo_site.setting_up import prepare
+
+ONLY_SANDBOXES_FAILED = 3  # scripts/start serves all the same
+
+
+class Command(BaseCommand):
+    help = "Find or start a container engine, build the local images and import the samples."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument(
+            "--stop-engine",
+            action="store_true",
+            help="only stop the console's private engine, and with it every sandbox that it runs",
+        )
+
+    def handle(self, *args: Any, stop_engine: bool, **options: Any) -> None:
+        try:
+            self.stop_engine() if stop_engine else self.set_up()
+        except Failure as error:
+            raise CommandError(error) from error
+
+    def set_up(self) -> None:
+        with terminal_progress() as progress:
+            problems = prepare(progress)
+        if problems:
+            rest = "The samples are imported, and all that needs no sandbox works."
+            raise CommandError("\n".join([*problems, rest]), returncode=ONLY_SANDBOXES_FAILED)
+        address = connection.address()
+        self.stdout.write(f"The samples are ready. Sandboxes use {address.source} ({address.url}).")
+
+    def stop_engine(self) -> None:
+        stopped = private.stop()
+        self.stdout.write("Stopped the private engine." if stopped else "The private engine is not running.")

@@ -1,0 +1,31 @@
+"""What `setup` does: the engine, the local images and the sample tasks. Doing it again costs little."""
+
+from apps.jobs.progress import Progress
+from apps.sandboxes import local_images
+from apps.sandboxes.engine import private
+from apps.sandboxes.errors import NoEngine, SandboxError
+from apps.tasks import samples
+
+
+def prepare(progress: Progress) -> list[str]:
+    """Return what keeps sandboxes from working. The samples are imported whatever that is."""
+    problems = _prepare_sandboxes(progress)
+    samples.import_samples(progress)
+    return problems
+
+
+def _prepare_sandboxes(progress: Progress) -> list[str]:
+    try:
+        private.ensure_running(progress, create=True)
+        local_images.ensure_base(progress)
+    except SandboxError as error:
+        return [str(error)]
+    problems: list[str] = []
+    for tag, context in samples.images().items():
+        try:
+            local_images.ensure_built(tag, context, progress)
+        except NoEngine as error:
+            return [*problems, str(error)]
+        except SandboxError as error:
+            problems.append(str(error))
+    return problems

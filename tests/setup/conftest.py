@@ -1,0 +1,44 @@
+import shutil
+from contextlib import contextmanager
+
+import pytest
+
+from apps.sandboxes.engine import discovery, private
+from tests.setup.registry import Registry
+from tests.support.needs import missing
+
+
+@pytest.fixture
+def own_engine(tmp_path, settings, monkeypatch):
+    """The folder of a private engine that is not yet started. This process and its children use no other."""
+    with private_engine_in(tmp_path / "engine", settings, monkeypatch) as folder:
+        yield folder
+
+
+@contextmanager
+def private_engine_in(folder, settings, monkeypatch):
+    if obstacle := private.obstacle():
+        missing(f"A private engine cannot be started. {obstacle}")
+    monkeypatch.delenv("DOCKER_HOST", raising=False)
+    monkeypatch.setenv("MIMO_ENGINE_DIR", str(folder))
+    settings.MIMO_ENGINE_DIR = str(folder)
+    try:
+        yield folder
+    finally:
+        private.stop()
+        shutil.rmtree(discovery.private_run_folder(), ignore_errors=True)
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+@pytest.fixture
+def no_engine(tmp_path, monkeypatch):
+    """DOCKER_HOST names a socket that nobody listens on."""
+    url = f"unix://{tmp_path}/none.sock"
+    monkeypatch.setenv("DOCKER_HOST", url)
+    return url
+
+
+@pytest.fixture(scope="session")
+def registry(tmp_path_factory):
+    with Registry(tmp_path_factory.mktemp("registry")) as registry:
+        yield registry
