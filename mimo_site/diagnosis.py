@@ -33,7 +33,7 @@ class Finding:
 
 
 def examine() -> list[Finding]:
-    return [*_sandboxes(), _home_disk(), *_data(), _judge(), _assets()]
+    return [*_sandboxes(), _home_disk(), _data(), _judge(), _assets()]
 
 
 def _sandboxes() -> Iterator[Finding]:
@@ -106,32 +106,33 @@ def _home_disk() -> Finding:
     return Finding("home disk", "ok", detail)
 
 
-def _data() -> Iterator[Finding]:
-    if damage := _database_damage():
-        yield Finding("data", "problem", f"The database is damaged: {damage}", "Restore it from a backup.")
-        return
+def _data() -> Finding:
+    try:
+        _check_database()
+        return _tasks()
+    except DatabaseError as error:
+        detail = f"The database is damaged: {' '.join(str(error).split())}."
+        return Finding("data", "problem", detail, "Restore it from a backup.")
+
+
+def _check_database() -> None:
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            if (result := cursor.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+                raise DatabaseError(result)
+
+
+def _tasks() -> Finding:
     sample_count = Task.objects.filter(is_sample=True).count()
     imported = Task.objects.filter(is_sample=False).exclude(standing=Standing.DROPPED)
     counts = dict(imported.order_by().values_list("family").annotate(Count("pk")))
     if not sample_count and not counts:
-        yield Finding("data", "problem", "There are no tasks.", RUN_SETUP)
-    elif not counts:
+        return Finding("data", "problem", "There are no tasks.", RUN_SETUP)
+    if not counts:
         remedy = "Run `mimo-console import_tasks --hub` for the dataset."
-        yield Finding("data", "warning", f"There are only the {sample_count} samples.", remedy)
-    else:
-        families = ", ".join(f"{count:,} {Family(name).label.lower()}" for name, count in counts.items())
-        yield Finding("data", "ok", f"Tasks: {families}; and {sample_count} samples.")
-
-
-def _database_damage() -> str:
-    if connection.vendor != "sqlite":
-        return ""
-    try:
-        with connection.cursor() as cursor:
-            result = cursor.execute("PRAGMA quick_check(1)").fetchone()[0]
-    except DatabaseError as error:
-        return str(error)
-    return "" if result == "ok" else " ".join(result.split())
+        return Finding("data", "warning", f"There are only the {sample_count} samples.", remedy)
+    families = ", ".join(f"{count:,} {Family(name).label.lower()}" for name, count in counts.items())
+    return Finding("data", "ok", f"Tasks: {families}; and {sample_count} samples.")
 
 
 def _judge() -> Finding:

@@ -1,4 +1,5 @@
 import shutil
+import subprocess
 from contextlib import contextmanager
 
 import pytest
@@ -26,6 +27,8 @@ def private_engine_in(folder, settings, monkeypatch):
         yield folder
     finally:
         private.stop()
+        # dockerd mounts its folder on itself, and after a kill it forgets to undo that.
+        subprocess.run(["umount", "--lazy", "--quiet", folder / "data"], capture_output=True)
         shutil.rmtree(discovery.private_run_folder(), ignore_errors=True)
         shutil.rmtree(folder, ignore_errors=True)
 

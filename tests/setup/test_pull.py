@@ -54,7 +54,7 @@ def small_disk(tmp_path, settings, monkeypatch):
             private.ensure_running(create=True)
             yield disk
     finally:
-        subprocess.run(["umount", "--recursive", disk], check=True)
+        subprocess.run(["umount", "--lazy", disk], check=True)
 
 
 def noise(size):
