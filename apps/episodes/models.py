@@ -109,9 +109,14 @@ class Terminal(models.Model):
     """One shell of an episode. Number 1 is the container's main process, and outlives the server."""
 
     MAIN = 1
+    COLUMNS, ROWS = 100, 30
 
     episode = models.ForeignKey(Episode, models.PROTECT, related_name="terminals")
     number = models.PositiveIntegerField()
+    columns = models.PositiveIntegerField(default=COLUMNS)
+    rows = models.PositiveIntegerField(default=ROWS)
+    modes = models.JSONField(default=dict)  # the terminal modes in force at the end of the recording
+    shell_since = models.DateTimeField(null=True)  # when its container last started
     recorder = models.CharField(max_length=32, blank=True)  # the server process that holds the lease
     lease_until = models.DateTimeField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)

@@ -1,10 +1,34 @@
-from django.urls import path
-from django.views.generic import TemplateView
+from django.urls import include, path
+
+from apps.episodes import lifecycle, page_urls, submitting
+from apps.episodes.views import actions, files, terminals
 
 app_name = "episodes"
-page = TemplateView.as_view(template_name="base.html")
+episode_patterns = [
+    path("status/", actions.status, name="status"),
+    path("brief/", actions.brief, name="brief"),
+    path("present/", actions.action(lifecycle.mark_present), name="present"),
+    path("pause/", actions.action(lifecycle.pause), name="pause"),
+    path("resume/", actions.action(lifecycle.resume), name="resume"),
+    path("restart/", actions.action(lifecycle.restart), name="restart"),
+    path("give-up/", actions.action(lifecycle.give_up), name="give_up"),
+    path("submit/", actions.action(submitting.submit), name="submit"),
+    path("regrade/", actions.regrade, name="regrade"),
+    path("notes/", actions.notes, name="notes"),
+    path("revert/", actions.revert, name="revert"),
+    path("files/", files.folder, name="folder"),
+    path("files/find/", files.find, name="find"),
+    path("file/", files.file, name="file"),
+    path("file/digests/", files.digests, name="digests"),
+    path("upload/", files.upload, name="upload"),
+    path("download/", files.download, name="download"),
+    path("changes/", files.changes, name="changes"),
+    path("terminals/", terminals.add, name="add_terminal"),
+    path("terminals/<int:number>/close/", terminals.close, name="close_terminal"),
+    path("terminals/<int:number>/recording.cast", terminals.recording, name="recording"),
+]
 urlpatterns = [
-    path("episodes/", page, name="list"),
-    path("tasks/<str:task_id>/start/", page, name="start"),
-    path("episodes/<uuid:episode_id>/", page, name="detail"),
+    *page_urls.urlpatterns,
+    path("tasks/<str:task_id>/start/", actions.start, name="start"),
+    path("episodes/<uuid:episode_id>/", include(episode_patterns)),
 ]

@@ -27,7 +27,7 @@ class Pool:
         self._lock = threading.Lock()
         for lane, size in sizes.items():
             for _ in range(size):
-                # Daemon threads, so that stopping the server never waits: the lease lapses and the job reruns.
+                # Stopping the server never waits for these: the lease lapses and the job runs again.
                 threading.Thread(target=self._work, args=[lane], name=f"jobs-{lane}", daemon=True).start()
 
     def add(self, job: Job, **signal: Any) -> None:

@@ -3,6 +3,8 @@ import uuid
 
 from django.db import models
 
+from apps.sandboxes.box import MIB, Limits
+
 DEFAULT_ENGINE = "default"
 
 
@@ -47,7 +49,7 @@ class Sandbox(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     engine = models.CharField(max_length=64, default=DEFAULT_ENGINE)
     cwd = models.CharField(max_length=300)
-    limits = models.JSONField()
+    allowance = models.JSONField()  # its limits, fixed when it was made
     live = models.BooleanField(default=True)
     base = models.ForeignKey(BaseImage, models.PROTECT, null=True, related_name="sandboxes")
     prepared_image = models.CharField(max_length=80, blank=True)
@@ -64,6 +66,29 @@ class Sandbox(models.Model):
     @property
     def container(self) -> str:
         return f"mimo-sandbox-{self.pk.hex}"
+
+    @property
+    def limits(self) -> Limits:
+        return Limits(**self.allowance)
+
+    @property
+    def disk_limit(self) -> int:
+        return self.limits.disk_mb * MIB
+
+
+class Scratch(models.Model):
+    """A throwaway container in use. Once the lease lapses, its process has died and it is an orphan."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    engine = models.CharField(max_length=64, default=DEFAULT_ENGINE)
+    lease_until = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.container
+
+    @property
+    def container(self) -> str:
+        return f"mimo-scratch-{self.pk.hex}"
 
 
 class Layer(models.Model):
@@ -83,8 +108,10 @@ class Snapshot(models.Model):
     sandbox = models.ForeignKey(Sandbox, models.PROTECT, related_name="snapshots")
     base = models.ForeignKey(BaseImage, models.PROTECT, related_name="snapshots")
     layers = models.JSONField()  # digests of the layers above the base: the set-up's, then the solver's
+    keep = models.BooleanField()  # a submission needs it, and so its base too
     archived_at = models.DateTimeField(null=True)
     diff = models.FileField(max_length=200, blank=True)  # the working folder's changes, as JSON, for reading
+    created_at = models.DateTimeField(auto_now_add=True)
     used_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:

@@ -1,21 +1,53 @@
+import socket
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandParser
+from django.conf import settings
+from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from apps.jobs.pool import running_jobs
+from apps.accounts import links
+from apps.jobs.progress import terminal_progress
+from apps.sandboxes.engine.private import ensure_running
+from apps.sandboxes.errors import SandboxError
+
+EVERYWHERE = ("0.0.0.0", "::")
 
 
 class Command(BaseCommand):
-    help = "Serve the console."
+    help = "Serve the console, and print a one-time sign-in link."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--host", default="127.0.0.1")
-        parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
+        parser.add_argument("--port", type=int, default=8000, help="default: %(default)s")
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
-        from daphne.server import Server
+        from mimo_site.server import serve  # not for `help` and `check`: it installs a reactor
 
-        from mimo_site.asgi import application
+        try:
+            # Daphne would only log this, and exit with 0.
+            with socket.create_server(
+                (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+            ) as probe:
+                port = probe.getsockname()[1]
+        except (OSError, OverflowError) as error:
+            raise CommandError(
+                f"Cannot listen on {host}, port {port}: {error}. Try another --port."
+            ) from error
+        try:
+            with terminal_progress() as progress:
+                ensure_running(progress, create=False)
+        except SandboxError as error:
+            self.stderr.write(f"{error}\nTasks can be browsed, but no sandbox can start.")
+        name = "localhost" if host in EVERYWHERE else f"[{host}]" if ":" in host else host
+        settings.ALLOWED_HOSTS += [name, socket.gethostname()] if host in EVERYWHERE else [name]
+        address = f"http://{name}:{port}"
+        owner = links.owner()
 
-        with running_jobs():
-            Server(application, endpoints=[f"tcp:port={port}:interface={host}"]).run()
+        def greet() -> None:
+            self.stdout.write(f"MiMo Console is at {address}/ and keeps its data in {settings.MIMO_HOME}")
+            self.stdout.write(
+                f"Sign in as {owner.username}, once, with this link:\n\n    {address}{link}\n\n"
+            )
+            self.stdout.flush()
+
+        link = links.issue(owner)
+        serve(host, port, greet)

@@ -1,0 +1,120 @@
+"""The server's regular rounds: idle and oversized sandboxes, whatever a crash left behind, and old images."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+from django.conf import settings
+from django.db.models import Q
+from django.utils import timezone
+
+from apps.episodes import clock, lifecycle
+from apps.episodes.models import Episode, State
+from apps.episodes.terminals import chunks
+from apps.episodes.transitions import changing, settle
+from apps.jobs.runner import repeating
+from apps.sandboxes import cleanup, live, names
+from apps.sandboxes.box import MIB
+from apps.sandboxes.engine import containers
+from apps.sandboxes.errors import NoEngine
+
+ROUND_SECONDS = 3
+DISK_SECONDS = 5
+TIDY_SECONDS = 60
+IMAGE_SECONDS = 900
+OUTAGE = timedelta(seconds=20)
+DISK_SLACK = MIB
+
+WANTED = {
+    State.ACTIVE: {"running"},
+    State.PAUSED: {"paused"},
+    State.STOPPED: {"stopped", "missing"},
+}
+
+
+@contextmanager
+def taking_care() -> Iterator[None]:
+    mind_clocks()
+    with (
+        repeating(ROUND_SECONDS, mind_clocks),
+        repeating(ROUND_SECONDS, match_sandboxes),
+        repeating(DISK_SECONDS, watch_disks),
+        repeating(TIDY_SECONDS, cleanup.remove_orphans),
+        repeating(IMAGE_SECONDS, cleanup.remove_unused_images),
+        repeating(IMAGE_SECONDS, cleanup.resume_archives),
+        repeating(IMAGE_SECONDS, chunks.merge_finished),
+    ):
+        yield
+
+
+def mind_clocks() -> None:
+    """Time without a server, and the wait that leads to an idle stop, are not the solver's."""
+    now = timezone.now()
+    holding = Episode.objects.filter(state__in=(State.ACTIVE, State.PAUSED))
+    for episode in holding:
+        if _idle(episode) or (episode.clock_since and episode.served_at < now - OUTAGE):
+            _take_time_back(episode)
+    if (running := holding.filter(clock_since__isnull=False)).exists():
+        running.update(served_at=now)
+
+
+def _take_time_back(episode: Episode) -> None:
+    with changing(episode):
+        if _idle(episode):
+            clock.stop_as_of(episode, episode.active_at, "There was no activity.")
+            reason = f"The sandbox was stopped after {settings.MIMO_IDLE_MINUTES:g} idle minutes."
+            lifecycle.stop(episode, f"{reason} Your files are kept.")
+        elif episode.served_at < timezone.now() - OUTAGE:
+            clock.stop_as_of(episode, episode.served_at, "The server was not running.")
+
+
+def _idle(episode: Episode) -> bool:
+    moment = clock.idle_stop_at(episode)
+    return moment is not None and moment <= timezone.now()
+
+
+def match_sandboxes() -> None:
+    unsettled = Q(state__in=WANTED) | Q(ended_at__isnull=False)
+    episodes = list(Episode.objects.filter(unsettled, sandbox__isnull=False, sandbox__removed_at=None))
+    if not episodes:
+        return
+    try:
+        statuses = containers.labelled(names.ours())
+    except NoEngine:
+        for episode in episodes:
+            _interrupt(episode, "The container engine stopped answering. Your files are kept.")
+        return
+    for episode in episodes:
+        assert episode.sandbox is not None
+        status = statuses.get(episode.sandbox.container, "missing")
+        if status in WANTED.get(State(episode.state), ()):
+            continue
+        if status in ("stopped", "missing"):
+            _interrupt(episode, "The sandbox stopped unexpectedly. Resume to start it again with your files.")
+        settle(episode)
+
+
+def watch_disks() -> None:
+    for episode in Episode.objects.filter(state=State.ACTIVE, sandbox__isnull=False):
+        sandbox = episode.sandbox
+        assert sandbox is not None
+        before = sandbox.disk_bytes
+        live.measure(sandbox)
+        # One that was stopped for its size may run again, to be cleaned up, so long as it hardly grows.
+        allowed = before + DISK_SLACK if before > sandbox.disk_limit else sandbox.disk_limit
+        if sandbox.disk_bytes > allowed:
+            _interrupt(
+                episode,
+                f"The sandbox was stopped for going past its {sandbox.disk_limit // MIB:,} MB of disk. "
+                "Your files are kept: resume, and delete what you do not need.",
+            )
+            live.measure(sandbox)
+
+
+def _interrupt(episode: Episode, reason: str) -> None:
+    """Stop the episode, unless it has moved on since it was looked at."""
+    seen = (episode.state, episode.job_id)
+    if episode.state in (State.ACTIVE, State.PAUSED):
+        with changing(episode):
+            if (episode.state, episode.job_id) == seen:
+                lifecycle.stop(episode, reason)

@@ -1,0 +1,75 @@
+"""One whole episode without a browser."""
+
+import secrets
+
+from apps.episodes import lifecycle, submitting, tools, workspace
+from apps.episodes.models import Episode, Purpose, State
+from apps.grading.models import Grade, Origin
+from apps.jobs import runner
+from apps.jobs.errors import Failure
+from apps.jobs.models import Job
+from apps.jobs.progress import Progress, silent
+from apps.tasks.models import Task
+
+SOLVER_NAME = "command line"
+
+
+class BadPatch(Failure):
+    """The solver's own patch does not apply, so there is nothing to grade."""
+
+
+def begin(task: Task, progress: Progress = silent) -> Episode:
+    episode = lifecycle.create(task, Origin.PROBE, None, SOLVER_NAME, Purpose.DEBUGGING)
+    try:
+        wait(episode, progress)
+    except KeyboardInterrupt:
+        end(episode)
+        raise
+    if episode.state != State.ACTIVE:
+        raise Failure(episode.reason)
+    return episode
+
+
+def run_file(episode: Episode, command: str, content: bytes) -> tools.Ran:
+    """Run a command on a file, which is put where no snapshot includes it."""
+    path = f"/dev/shm/{secrets.token_hex(8)}"
+    workspace.upload(episode, path, content, overwrite=False)
+    return tools.bash(episode, f"{command} {path}")
+
+
+def apply_patch(episode: Episode, patch: bytes) -> None:
+    if patch.strip():
+        command = "if command -v git >/dev/null; then set -- git apply --whitespace=nowarn; "
+        command += 'else set -- patch -p1 --batch --forward --no-backup-if-mismatch -i; fi; "$@"'
+        ran = run_file(episode, command, patch if patch.endswith(b"\n") else patch + b"\n")
+        if ran.exit_code != 0:
+            raise BadPatch(f"The patch could not be applied, so nothing was submitted:\n{ran.output.strip()}")
+
+
+def hand_in(episode: Episode, answer: str = "", progress: Progress = silent) -> Grade:
+    submitting.submit(episode, answer)
+    wait(episode, progress)
+    grade = Grade.objects.filter(job=episode.job_id).first()
+    if grade is None:
+        raise Failure(episode.reason)
+    return grade
+
+
+def end(episode: Episode, progress: Progress = silent) -> None:
+    """Leave nothing for later: no sandbox, and every submission archived."""
+    episode.refresh_from_db()
+    if episode.is_open and episode.state != State.SUBMITTING:
+        lifecycle.give_up(episode)
+        if episode.job:
+            runner.finish(episode.job, progress)
+    assert episode.sandbox is not None
+    snapshots = [str(snapshot.pk) for snapshot in episode.sandbox.snapshots.all()]
+    for job in Job.objects.filter(state__in=Job.OPEN, arguments__snapshot__in=snapshots):
+        runner.finish(job, progress)
+
+
+def wait(episode: Episode, progress: Progress = silent) -> None:
+    """Run the episode's jobs in this process, or follow them if a server has taken them."""
+    while episode.job and episode.state in (State.STARTING, State.SUBMITTING):
+        runner.finish(episode.job, progress)
+        episode.refresh_from_db()

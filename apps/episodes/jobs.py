@@ -1,0 +1,82 @@
+"""An episode's background work, and what it does when that work or a grade comes back."""
+
+from typing import Any
+
+from django.dispatch import receiver
+
+from apps.episodes import events, lifecycle, submitting
+from apps.episodes.models import Episode, State
+from apps.episodes.transitions import announce, changing, enter
+from apps.families import support_for
+from apps.grading.grades import graded
+from apps.grading.models import Grade
+from apps.jobs import queue
+from apps.jobs.models import Job
+from apps.jobs.progress import Progress
+from apps.sandboxes import live
+from apps.sandboxes.freeze import freeze
+from apps.tasks.specs import SandboxSpec
+
+
+@queue.handler("start_episode", "interactive")
+def start_episode(job: Job, progress: Progress) -> None:
+    episode = _episode(job)
+    spec = episode.revision.spec
+    assert episode.sandbox is not None and isinstance(spec, SandboxSpec)
+    if not _starts(job, episode):
+        return
+    live.start(episode.sandbox, spec, support_for(episode.task).set_up, progress)
+    with changing(episode):
+        if _starts(job, episode):
+            enter(episode, State.ACTIVE)
+            events.log(episode, "ready", events.CONSOLE)
+
+
+@queue.handler("freeze_episode", "interactive")
+def freeze_episode(job: Job, progress: Progress) -> None:
+    submitting.freeze_and_store(job, _episode(job), progress)
+
+
+@queue.handler("keep_changes", "interactive")
+def keep_changes(job: Job, progress: Progress) -> None:
+    """What a solver had done when they gave up stays readable after the sandbox has gone."""
+    sandbox = _episode(job).sandbox
+    assert sandbox is not None
+    if sandbox.disk_bytes <= sandbox.disk_limit:
+        freeze(sandbox, job.pk, keep=False)
+    live.remove(sandbox)
+
+
+@receiver(queue.failed)
+def recover(job: Job, **signal: Any) -> None:
+    reason = job.error or "It was cancelled."
+    for episode in job.episodes.all():
+        with changing(episode):
+            if _starts(job, episode) and episode.events.filter(kind="ready").exists():
+                lifecycle.stop(episode, reason)
+            elif _starts(job, episode):
+                enter(episode, State.FAILED, reason)
+                events.log(episode, "failed", events.CONSOLE, reason=reason)
+            elif job.kind == "freeze_episode" and episode.job_id == job.pk:
+                enter(episode, State.ACTIVE, f"Nothing was submitted. {reason}")
+                events.log(episode, "submit_failed", events.CONSOLE, reason=reason)
+
+
+@receiver(queue.changed)
+def pass_progress_on(job: Job, **signal: Any) -> None:
+    for episode in job.episodes.only("pk", "job"):
+        announce(episode)
+
+
+@receiver(graded)
+def take_grade(grade: Grade, **signal: Any) -> None:
+    for episode in grade.submission.episodes.all():
+        submitting.apply_grade(episode, grade)
+
+
+def _episode(job: Job) -> Episode:
+    return Episode.objects.get(pk=job.arguments["episode"])
+
+
+def _starts(job: Job, episode: Episode) -> bool:
+    return episode.state == State.STARTING and episode.job_id == job.pk

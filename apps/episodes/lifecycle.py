@@ -1,0 +1,128 @@
+"""Starting, pausing, stopping and giving up an episode."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from apps.accounts.models import User
+from apps.episodes import clock, events
+from apps.episodes.models import Episode, State, Terminal
+from apps.episodes.transitions import changing, enter, require
+from apps.families import support_for
+from apps.grading.models import Origin
+from apps.jobs import queue
+from apps.jobs.errors import Failure
+from apps.sandboxes import live
+from apps.tasks.exposure import is_exposed
+from apps.tasks.models import Task
+from apps.tasks.specs import SandboxSpec
+
+NOTES_LIMIT = 20_000
+
+
+@transaction.atomic
+def start(task: Task, solver: User, purpose: str) -> Episode:
+    """A person has one open episode on a task, so a second click gives the first one again."""
+    User.objects.select_for_update().get(pk=solver.pk)
+    if current := task.episodes.filter(solver=solver, origin=Origin.HUMAN, ended_at=None).first():
+        return current
+    episode = create(task, Origin.HUMAN, solver, solver.username, purpose)
+    Terminal.objects.create(episode=episode, number=Terminal.MAIN)
+    return episode
+
+
+@transaction.atomic
+def create(task: Task, origin: str, solver: User | None, solver_name: str, purpose: str) -> Episode:
+    support_for(task)
+    spec = task.revision.spec
+    assert isinstance(spec, SandboxSpec)
+    episode = Episode(
+        task=task,
+        revision=task.revision,
+        origin=origin,
+        solver=solver,
+        solver_name=solver_name,
+        purpose=purpose,
+        exposed=solver is not None and is_exposed(solver, task),
+        sandbox=live.reserve(spec),
+    )
+    episode.job = queue.enqueue("start_episode", episode=str(episode.pk))
+    episode.save()
+    events.log(episode, "created", purpose=purpose)
+    return episode
+
+
+def mark_present(episode: Episode) -> None:
+    """A sign of life. It starts the clock of a sandbox that is ready, and puts off the idle stop."""
+    with changing(episode):
+        if episode.state == State.ACTIVE:
+            if not episode.events.filter(kind="began").exists():
+                events.log(episode, "began")
+            clock.start(episode)
+        episode.active_at = timezone.now()
+
+
+def pause(episode: Episode) -> None:
+    with changing(episode):
+        if episode.state != State.PAUSED:
+            require(episode, State.ACTIVE)
+            enter(episode, State.PAUSED)
+            events.log(episode, "paused")
+
+
+def resume(episode: Episode) -> None:
+    with changing(episode):
+        if episode.state in (State.ACTIVE, State.STARTING):
+            return
+        require(episode, State.PAUSED, State.STOPPED)
+        events.log(episode, "resumed")
+        if episode.state == State.STOPPED:
+            _start_again(episode)
+        else:
+            enter(episode, State.ACTIVE)
+            clock.start(episode)
+
+
+def restart(episode: Episode) -> None:
+    """End every process in the sandbox and start a new shell. Files are kept."""
+    with changing(episode):
+        if episode.state != State.STARTING:
+            require(episode, State.ACTIVE)
+            events.log(episode, "restarted")
+            _start_again(episode)
+
+
+def stop(episode: Episode, reason: str) -> None:
+    """Within `changing`."""
+    enter(episode, State.STOPPED, reason)
+    events.log(episode, "stopped", events.CONSOLE, reason=reason)
+
+
+def give_up(episode: Episode) -> None:
+    with changing(episode):
+        if episode.state == State.GIVEN_UP:
+            return
+        require(episode, State.STARTING, State.ACTIVE, State.PAUSED, State.STOPPED)
+        starting = episode.job
+        worked = episode.sandbox is not None and episode.sandbox.first_started_at is not None
+        episode.job = queue.enqueue("keep_changes", episode=str(episode.pk)) if worked else None
+        enter(episode, State.GIVEN_UP)
+        events.log(episode, "gave_up")
+    if starting:
+        queue.cancel(starting)
+
+
+def save_notes(episode: Episode, notes: str) -> None:
+    notes = notes.replace("\r\n", "\n")
+    if len(notes) > NOTES_LIMIT or "\0" in notes:
+        raise Failure(f"Notes hold at most {NOTES_LIMIT:,} characters, and no NUL. These were not saved.")
+    with changing(episode):
+        if notes != episode.notes:
+            episode.notes = notes
+            events.log(episode, "notes", text=notes)
+
+
+def _start_again(episode: Episode) -> None:
+    assert episode.sandbox is not None
+    live.take_place(episode.sandbox)
+    episode.job = queue.enqueue("start_episode", episode=str(episode.pk))
+    enter(episode, State.STARTING)

@@ -1,0 +1,89 @@
+"""From Submit to a grade: freeze, store, grade, and then end the episode or let it go on."""
+
+from apps.episodes import events
+from apps.episodes.errors import WrongState
+from apps.episodes.models import Episode, State
+from apps.episodes.transitions import announce, changing, enter, require
+from apps.grading import submissions
+from apps.grading.models import Grade
+from apps.jobs import queue
+from apps.jobs.errors import Failure
+from apps.jobs.models import Job
+from apps.jobs.progress import Progress
+from apps.sandboxes import live
+from apps.sandboxes.box import MIB
+from apps.sandboxes.freeze import freeze
+
+
+def submit(episode: Episode, answer: str = "") -> None:
+    """A second call while the first is under way, or after it, does nothing."""
+    with changing(episode):
+        if episode.state in (State.SUBMITTING, State.SUBMITTED):
+            return
+        require(episode, State.ACTIVE)
+        episode.job = queue.enqueue("freeze_episode", episode=str(episode.pk), answer=answer)
+        enter(episode, State.SUBMITTING)
+        events.log(episode, "submit_requested")
+
+
+def freeze_and_store(job: Job, episode: Episode, progress: Progress) -> None:
+    sandbox = episode.sandbox
+    if episode.job_id != job.pk or sandbox is None:
+        return
+    progress("Freezing your work")
+    live.measure(sandbox)
+    if sandbox.disk_bytes > sandbox.disk_limit:
+        raise Failure(
+            f"The sandbox holds more than its {sandbox.disk_limit // MIB:,} MB. Delete some files first."
+        )
+    snapshot = freeze(sandbox, job.pk, keep=True)
+    with changing(episode):
+        if episode.job_id != job.pk:
+            return
+        submission = submissions.store(
+            episode.revision,
+            episode.origin,
+            episode.solver,
+            episode.solver_name,
+            snapshot=snapshot,
+            answer=job.arguments["answer"],
+        )
+        episode.submissions.add(submission)
+        episode.job = submissions.request_grade(submission)
+        events.log(episode, "submitted", events.CONSOLE, submission=str(submission.pk))
+        announce(episode)
+
+
+def apply_grade(episode: Episode, grade: Grade) -> None:
+    """A fault ends the episode as well: the submission is safe, and can be graded again."""
+    with changing(episode):
+        if episode.state == State.SUBMITTING and episode.job_id == grade.job_id:
+            if grade.status == Grade.Status.REJECTED:
+                enter(episode, State.ACTIVE)
+            else:
+                episode.accepted = grade.submission
+                enter(episode, State.SUBMITTED)
+        events.log(
+            episode, "graded", events.CONSOLE, status=grade.status, reward=grade.reward, summary=grade.summary
+        )
+
+
+def regrade(episode: Episode) -> None:
+    """Only where there is no reward, so that a flaky test cannot be rolled until it passes."""
+    with changing(episode):
+        if episode.job and episode.job.is_open:
+            return
+        if episode.accepted is None or (episode.grade and episode.grade.status == Grade.Status.GRADED):
+            raise WrongState("Only a submission that has no reward can be graded again from here.")
+        episode.job = submissions.request_grade(episode.accepted, episode.solver)
+        events.log(episode, "regrade_requested")
+
+
+def refusal(episode: Episode) -> Grade | None:
+    """Why the latest submission was turned back, until the solver has reverted what was in its way."""
+    grade = Grade.objects.filter(job=episode.job_id, status=Grade.Status.REJECTED).first()
+    if grade is None or not episode.is_open:
+        return None
+    since = episode.events.filter(kind="reverted", created_at__gt=grade.created_at)
+    reverted = {path for event in since for path in event.data["paths"]}
+    return None if grade.in_the_way and reverted.issuperset(grade.in_the_way) else grade

@@ -1,0 +1,102 @@
+"""Which terminals an episode has, and connecting to them. Everything here blocks."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db.models import Max, Q, Sum
+from django.utils import timezone
+
+from apps.episodes import events
+from apps.episodes.models import Episode, State, Terminal
+from apps.episodes.terminals import chunks
+from apps.episodes.transitions import announce, changing, require
+from apps.families import support_for
+from apps.jobs.errors import Failure
+from apps.sandboxes.engine import terminals
+from apps.sandboxes.errors import NotRunning
+from apps.sandboxes.live import container_of
+from apps.sandboxes.preparation import TERMINAL_ENV
+from apps.sandboxes.shell import script
+
+MOST_TERMINALS = 8
+LEASE = timedelta(seconds=20)
+
+
+@dataclass(frozen=True)
+class Connection:
+    terminal: Terminal
+    attachment: terminals.Attachment
+    recent_output: bytes
+    recorded: int
+    new_shell: bool  # the shell that made the recent output has gone
+
+
+def add(episode: Episode) -> int:
+    with changing(episode):
+        require(episode, State.ACTIVE)
+        if episode.terminals.filter(closed_at=None).count() >= MOST_TERMINALS:
+            raise Failure(f"An episode has at most {MOST_TERMINALS} terminals. Close one first.")
+        number = (episode.terminals.aggregate(last=Max("number"))["last"] or 0) + 1
+        Terminal.objects.create(episode=episode, number=number)
+        events.log(episode, "terminal_opened", number=number)
+        announce(episode)
+    return number
+
+
+def close(episode: Episode, number: int) -> None:
+    if number == Terminal.MAIN:
+        raise Failure("The main terminal cannot be closed.")
+    with changing(episode):
+        require(episode, State.ACTIVE)
+        if episode.terminals.filter(number=number, closed_at=None).update(closed_at=timezone.now()):
+            events.log(episode, "terminal_closed", number=number)
+            announce(episode)
+    assert episode.sandbox is not None
+    container_of(episode.sandbox).run(script("extra-shell", number))
+
+
+def lease(recorder: str) -> dict[int, bool]:
+    """Take or renew the lease on each terminal that has a shell, and say whether its solver may use it."""
+    now = timezone.now()
+    alive = Terminal.objects.filter(
+        closed_at=None, episode__state__in=(State.ACTIVE, State.PAUSED, State.SUBMITTING)
+    )
+    due = alive.filter(
+        Q(lease_until=None) | Q(lease_until__lt=now) | Q(recorder=recorder, lease_until__lt=now + LEASE / 2)
+    )
+    if due.exists():
+        due.update(recorder=recorder, lease_until=now + LEASE)
+    held = alive.filter(recorder=recorder).values_list("pk", "episode__state")
+    return {terminal_id: state == State.ACTIVE for terminal_id, state in held}
+
+
+def connect(terminal_id: int) -> Connection:
+    terminal = Terminal.objects.select_related("episode__sandbox", "episode__task").get(pk=terminal_id)
+    sandbox = terminal.episode.sandbox
+    assert sandbox is not None
+    container = container_of(sandbox)
+    if container.status() != "running":
+        raise NotRunning("The sandbox is not running.")
+    recent = chunks.recent_output(terminal)
+    recorded = terminal.chunks.aggregate(size=Sum("size"))["size"] or 0
+    earlier, terminal.shell_since = terminal.shell_since, container.started_at()
+    Terminal.objects.filter(pk=terminal.pk).update(shell_since=terminal.shell_since)
+    if terminal.number == Terminal.MAIN:
+        attachment = terminals.attach(container.name)
+    else:
+        env = {**TERMINAL_ENV, **support_for(terminal.episode.task).set_up.env}
+        attachment = terminals.spawn(container.name, script("extra-shell", terminal.number, sandbox.cwd), env)
+    new_shell = terminal.number != Terminal.MAIN or earlier != terminal.shell_since
+    return Connection(terminal, attachment, recent, recorded, new_shell)
+
+
+def shell_ended(terminal: Terminal) -> None:
+    """An extra terminal closes when its shell exits, but outlasts a restart of the sandbox."""
+    episode = Episode.objects.get(pk=terminal.episode_id)
+    assert episode.sandbox is not None
+    container = container_of(episode.sandbox)
+    if terminal.number != Terminal.MAIN and episode.state == State.ACTIVE:
+        with suppress(Failure):
+            if container.status() == "running" and container.started_at() == terminal.shell_since:
+                close(episode, terminal.number)

@@ -1,0 +1,52 @@
+from collections.abc import AsyncIterator, Iterator
+from typing import Any
+
+from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
+from django.shortcuts import get_object_or_404
+from django.views.decorators.http import require_GET, require_POST
+
+from apps.episodes.loop import off_loop
+from apps.episodes.models import Episode, State
+from apps.episodes.terminals import asciicast, tabs
+from apps.episodes.transitions import ENDED, require
+from apps.episodes.views.actions import fresh_status
+from apps.episodes.views.replies import json_view
+
+BATCH = 256 * 1024
+
+
+@require_POST
+@json_view
+def add(request: HttpRequest, episode: Episode) -> dict[str, Any]:
+    return {"number": tabs.add(episode), **fresh_status(episode)}
+
+
+@require_POST
+@json_view
+def close(request: HttpRequest, episode: Episode, number: int) -> dict[str, Any]:
+    tabs.close(episode, number)
+    return fresh_status(episode)
+
+
+@require_GET
+@json_view
+def recording(request: HttpRequest, episode: Episode, number: int) -> HttpResponseBase:
+    require(episode, State.ACTIVE, *ENDED)
+    terminal = get_object_or_404(episode.terminals, number=number)
+    lines = asciicast.lines(terminal, thin=request.GET.get("thin") == "1")
+    response = StreamingHttpResponse(_batches(lines), content_type="application/x-asciicast")
+    response["Content-Disposition"] = f'attachment; filename="{episode.pk}-{number}.cast"'
+    return response
+
+
+async def _batches(lines: Iterator[str]) -> AsyncIterator[bytes]:
+    """Under ASGI, Django would gather an ordinary iterator whole before sending any of it."""
+
+    def batch() -> bytes:
+        gathered = bytearray()
+        while len(gathered) < BATCH and (line := next(lines, None)):
+            gathered += line.encode()
+        return bytes(gathered)
+
+    while data := await off_loop(batch):
+        yield data

@@ -1,0 +1,73 @@
+"""A solver's way into their sandbox, and what the workbench does there besides the tools."""
+
+import posixpath
+from dataclasses import dataclass
+
+from apps.episodes import events, lifecycle
+from apps.episodes.models import Episode, State
+from apps.episodes.transitions import announce, require
+from apps.sandboxes import files
+from apps.sandboxes.box import MIB
+from apps.sandboxes.engine.containers import Container
+from apps.sandboxes.files import FileError
+from apps.sandboxes.live import container_of
+from apps.sandboxes.models import Sandbox
+from apps.sandboxes.scratch import scratch
+
+
+@dataclass(frozen=True)
+class Workspace:
+    sandbox: Sandbox
+    box: Container
+
+    def resolve(self, path: str) -> str:
+        return files.resolve(self.sandbox.cwd, path)
+
+    def shown(self, absolute: str) -> str:
+        """Relative to the working folder, if it is in there."""
+        relative = posixpath.relpath(absolute, self.sandbox.cwd)
+        return absolute if relative.split("/")[0] == ".." else "" if relative == "." else relative
+
+
+def look_into(episode: Episode) -> Workspace:
+    """For what a page fetches by itself, which is no sign of life."""
+    require(episode, State.ACTIVE)
+    assert episode.sandbox is not None
+    return Workspace(episode.sandbox, container_of(episode.sandbox))
+
+
+def work_in(episode: Episode) -> Workspace:
+    lifecycle.mark_present(episode)
+    return look_into(episode)
+
+
+def upload(episode: Episode, path: str, content: bytes, *, overwrite: bool) -> None:
+    workspace = work_in(episode)
+    files.write(workspace.box, workspace.resolve(path), content, files.ANY if overwrite else files.ABSENT)
+    events.log(episode, "uploaded", path=path, size=len(content), digest=files.digest(content))
+
+
+def refuse_oversized(size: int) -> None:
+    if size > files.TRANSFER_LIMIT:
+        raise FileError(f"An upload can be at most {files.TRANSFER_LIMIT // MIB} MB.", "too_large")
+
+
+def download(episode: Episode, path: str) -> bytes:
+    workspace = work_in(episode)
+    content = files.read(workspace.box, workspace.resolve(path))
+    events.log(episode, "downloaded", path=path)
+    return content
+
+
+def revert(episode: Episode, paths: list[str]) -> None:
+    """Put paths in the working folder back as they were when the task began."""
+    workspace = work_in(episode)
+    sandbox = workspace.sandbox
+    inside = [workspace.shown(workspace.resolve(path)) for path in paths]
+    if not inside or any(path == "" or path.startswith("/") for path in inside):
+        raise FileError("Name one or more files inside the working folder.")
+    with scratch(sandbox.prepared_image, sandbox.limits, start=False) as original:
+        for path in inside:
+            files.copy(original, workspace.box, workspace.resolve(path))
+    events.log(episode, "reverted", paths=inside)
+    announce(episode)

@@ -1,0 +1,103 @@
+"""Code tasks: apply the hidden patch, run the task's command, and pay only for exit code 0."""
+
+import re
+from pathlib import PurePosixPath
+
+from apps.sandboxes.box import MIB, Box
+from apps.sandboxes.shell import script
+from apps.tasks.specs import CodeSpec
+
+from .counts import read_counts
+from .outcome import Outcome, Trial
+from .test_runs import out_of_time, scored
+
+APPLY_SECONDS = 300
+COMPARED_BYTES = 64 * MIB
+# Without --reject, git applies every hunk or none.
+STRICT = ["git", "apply", "--whitespace=nowarn"]
+TOLERANT = [*STRICT, "--ignore-whitespace", "-C1"]
+
+
+def grade(spec: CodeSpec, trial: Trial) -> Outcome:
+    patch = spec.test_patch.encode()
+    with trial.submitted() as box:
+        attempts = {"Applying the hidden tests": STRICT, "Applying the hidden tests tolerantly": TOLERANT}
+        for name, command in attempts.items():
+            applied = trial.run(box, name, command, cwd=spec.cwd, stdin=patch, timeout=APPLY_SECONDS)
+            if applied.ok:
+                return _test(spec, trial, box)
+    return _refuse(spec, trial, patch, complaint=applied.errors.decode(errors="replace"))
+
+
+def _test(spec: CodeSpec, trial: Trial, box: Box) -> Outcome:
+    run = trial.run(
+        box,
+        "Running the hidden tests",
+        script("login", spec.cwd, spec.test_command),
+        cwd=spec.cwd,
+        timeout=spec.verifier_timeout_sec,
+        shown=spec.test_command,
+    )
+    if run.exit_code is None:
+        return out_of_time(spec.verifier_timeout_sec, box, run)
+    summary = "The hidden tests passed." if run.ok else "The hidden tests failed."
+    return scored(float(run.ok), summary, box, run, read_counts(run.output.decode(errors="replace")))
+
+
+def _refuse(spec: CodeSpec, trial: Trial, patch: bytes, complaint: str) -> Outcome:
+    """Name only paths that the solver changed, since the others are the hidden tests' names.
+
+    The solver may have replaced git, so the paths come from the original's git, and the engine reads them
+    from a copy that has never seen the patch.
+    """
+    trial.say("Finding what is in the way")
+    with trial.original() as original, trial.submitted() as submitted:
+        check = [*TOLERANT, "--check"]
+        name = "Checking the hidden tests on the untouched task"
+        if not trial.run(original, name, check, cwd=spec.cwd, stdin=patch, timeout=APPLY_SECONDS).ok:
+            return Outcome(
+                "fault", "The hidden tests do not apply even to the untouched task. The task is broken."
+            )
+        obstacles = {
+            path: _obstacle(spec.cwd, path, original, submitted) for path in _paths(spec, original, patch)
+        }
+    changed = {path: obstacle for path, obstacle in obstacles.items() if obstacle}
+    blamed = {obstacle for path, obstacle in changed.items() if _mentions(complaint, path)}
+    if not changed:
+        return Outcome(
+            "fault", "The hidden tests could not be applied, though none of their files was changed."
+        )
+    return Outcome(
+        "rejected",
+        "The hidden tests could not be applied over your changes, so nothing was graded. "
+        "Revert the files that are in the way, then submit again.",
+        in_the_way=sorted(blamed or set(changed.values())),
+    )
+
+
+def _paths(spec: CodeSpec, original: Box, patch: bytes) -> set[str]:
+    """Forwards git lists the new names, and in reverse the old ones."""
+    paths = set()
+    for direction in ([], ["-R"]):
+        listed = original.run([*STRICT, "--numstat", "-z", *direction], cwd=spec.cwd, stdin=patch).output
+        paths |= {row.split("\t", 2)[-1] for row in listed.decode(errors="replace").split("\0") if row}
+    return paths
+
+
+def _obstacle(cwd: str, path: str, original: Box, submitted: Box) -> str | None:
+    """The path if the solver changed it, or a file or link that they put in place of a folder above it."""
+
+    def differs(name: str) -> bool:
+        return submitted.entry(f"{cwd}/{name}", COMPARED_BYTES) != original.entry(
+            f"{cwd}/{name}", COMPARED_BYTES
+        )
+
+    for parent in map(str, reversed(PurePosixPath(path).parents[:-1])):
+        entry = submitted.entry(f"{cwd}/{parent}", 0)
+        if entry and entry.kind != "folder" and differs(parent):
+            return parent
+    return path if differs(path) else None
+
+
+def _mentions(complaint: str, path: str) -> bool:
+    return re.search(rf"^error: .*(?<![\w./-]){re.escape(path)}[:']", complaint, re.MULTILINE) is not None

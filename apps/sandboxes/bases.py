@@ -1,0 +1,61 @@
+"""The tasks' own images."""
+
+from django.utils import timezone
+
+from apps.jobs.progress import Progress
+from apps.sandboxes import names
+from apps.sandboxes.engine import images
+from apps.sandboxes.engine.pull import pull
+from apps.sandboxes.errors import NoEngine, SandboxError
+from apps.sandboxes.models import DEFAULT_ENGINE, BaseImage
+
+LOCAL_PREFIX = "mimo-console/"
+
+
+def obtain(reference: str, progress: Progress) -> BaseImage:
+    """The image that a task names, pulled only if the engine lacks it."""
+    image = images.find(reference)
+    pulled = image is None
+    if pulled:
+        if reference.startswith(LOCAL_PREFIX):
+            raise SandboxError(f"The image {reference} is not built yet. Run `mimo-console setup`.")
+        pull(reference, progress)
+        image = images.find(reference)
+    if image is None:
+        raise SandboxError(f"The image {reference} was pulled, but something removed it. Try again.")
+    now = timezone.now()
+    facts = {
+        "reference": reference,
+        "layers": image.layers,
+        "repo_digest": next(iter(image.repo_digests), ""),
+    }
+    base, _ = BaseImage.objects.update_or_create(
+        engine=DEFAULT_ENGINE,
+        digest=image.id,
+        defaults={"used_at": now, **({"pulled": True} if pulled else {})},
+        create_defaults={"used_at": now, "pulled": pulled, **facts},
+    )
+    images.tag(base.digest, pin(base))
+    return base
+
+
+def require(base: BaseImage, progress: Progress) -> None:
+    """Make sure that the engine has this very image. Whatever its tag names today will not do."""
+    if images.find(base.digest):
+        return
+    cause = ""
+    if base.repo_digest:
+        try:
+            pull(base.repo_digest, progress)
+        except NoEngine:
+            raise
+        except SandboxError as error:
+            cause = f" Pulling it again failed: {error}"
+    if not images.find(base.digest):
+        raise SandboxError(f"The base image {base} is no longer in the engine. Load it there again.{cause}")
+    images.tag(base.digest, pin(base))
+
+
+def pin(base: BaseImage) -> str:
+    """A tag of our own, which keeps the image from being pruned when its first tag moves on."""
+    return names.tag("base", base.digest.removeprefix("sha256:")[:32])

@@ -1,0 +1,76 @@
+"""How a working folder differs from the prepared image. It is for reading; grading never relies on it."""
+
+import base64
+import binascii
+from dataclasses import asdict
+from typing import Any
+
+from django.core.cache import cache
+
+from apps.sandboxes import diffs
+from apps.sandboxes.box import MIB, Box, Entry, Result
+from apps.sandboxes.errors import SandboxError
+from apps.sandboxes.models import Sandbox
+from apps.sandboxes.scratch import scratch
+from apps.sandboxes.shell import script
+
+MOST_FILES = 300
+FILE_LIMIT = MIB
+TOTAL_LIMIT = 16 * MIB
+ORIGINALS_SECONDS = 3600
+
+Entries = dict[bytes, Entry | None]
+
+
+def changes(box: Box, sandbox: Sandbox) -> dict[str, Any]:
+    """`box` is the sandbox itself, or a copy of one of its snapshots."""
+    assert sandbox.first_started_at is not None
+    since = f"{sandbox.first_started_at.timestamp():.6f}"
+    command = script("changes", "since", since, MOST_FILES, FILE_LIMIT, TOTAL_LIMIT)
+    try:
+        count, *fields = _fields(box.run(command, cwd=sandbox.cwd, limit=2 * TOTAL_LIMIT))
+        now, more = _entries(fields), max(int(count) - MOST_FILES, 0)
+    except (ValueError, binascii.Error) as error:
+        raise SandboxError(
+            "The sandbox's own tools no longer work, so its changes cannot be listed."
+        ) from error
+    before = _originals(sandbox, list(now))
+    found = (diffs.compare(path.decode(errors="replace"), before.get(path), now[path]) for path in now)
+    return {"files": [asdict(diff) for diff in found if diff], "more": more}
+
+
+def _originals(sandbox: Sandbox, paths: list[bytes]) -> Entries:
+    """Reading them takes a container, so those of a sandbox's changed files are remembered."""
+    key = f"originals-{sandbox.pk}"
+    known: Entries = cache.get(key, {})
+    if wanted := [path for path in paths if path not in known]:
+        with scratch(sandbox.prepared_image, sandbox.limits) as original:
+            command = script("changes", "show", FILE_LIMIT, TOTAL_LIMIT)
+            stdin = b"".join(path + b"\0" for path in wanted)
+            known |= _entries(
+                _fields(original.run(command, cwd=sandbox.cwd, stdin=stdin, limit=2 * TOTAL_LIMIT))
+            )
+        cache.set(key, {path: known.get(path) for path in paths}, ORIGINALS_SECONDS)
+    return known
+
+
+def _fields(result: Result) -> list[bytes]:
+    if result.exit_code is None or result.dropped:
+        raise SandboxError("There are too many changes to list.")
+    return result.output.split(b"\0")[:-1]
+
+
+def _entries(fields: list[bytes]) -> Entries:
+    entries: Entries = {}
+    for path, facts, encoded in zip(fields[0::3], fields[1::3], fields[2::3], strict=True):
+        entries[path] = None
+        if facts:
+            letter, mode, size = facts.split()
+            content = None if encoded == b"-" else base64.b64decode(encoded)
+            entries[path] = Entry(
+                "file" if letter == b"f" else "link" if letter == b"l" else "other",
+                int(mode, 8),
+                int(size),
+                content,
+            )
+    return entries

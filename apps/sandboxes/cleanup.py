@@ -1,0 +1,75 @@
+"""Removing what this installation put in the engine and no longer needs."""
+
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db.models import Q
+from django.utils import timezone
+
+from apps.jobs.models import Job
+from apps.jobs.queue import enqueue
+from apps.sandboxes import bases, names
+from apps.sandboxes.engine import containers, images
+from apps.sandboxes.models import BaseImage, Sandbox, Scratch, Snapshot
+
+# Long enough for a quick regrade, and for the row of an image that has only just been made.
+GRACE = timedelta(hours=1)
+
+
+def remove_orphans() -> list[str]:
+    # A container's row comes before it, so listing first cannot mistake a new one for an orphan.
+    present = containers.labelled(names.ours())
+    Scratch.objects.filter(lease_until__lt=timezone.now()).delete()
+    needed = {row.container for row in Sandbox.objects.filter(removed_at=None)}
+    needed |= {row.container for row in Scratch.objects.all()}
+    orphans = sorted(present.keys() - needed)
+    for name in orphans:
+        containers.Container(name).remove()
+    return orphans
+
+
+def remove_unused_images(keep: timedelta | None = None, grace: timedelta = GRACE) -> list[str]:
+    now = timezone.now()
+    stale = now - max(timedelta(days=settings.MIMO_IMAGE_KEEP_DAYS) if keep is None else keep, grace)
+    removed = []
+    for image in images.labelled(names.ours()):
+        unused = image.created_at < now - grace and not _needed(image, now - grace, stale)
+        if unused and images.remove(image.id):
+            removed.append(next(iter(image.tags), image.id))
+    unneeded = (
+        BaseImage.objects.filter(used_at__lt=stale)
+        .exclude(snapshots__keep=True)
+        .exclude(pk__in=Sandbox.objects.filter(removed_at=None, base__isnull=False).values("base"))
+    )
+    return removed + [base.reference for base in unneeded if _release(base)]
+
+
+def resume_archives() -> None:
+    """Try again where archiving failed, as it does while the engine is down or the disk is full."""
+    waiting = Job.objects.filter(kind="archive_snapshot", state__in=Job.OPEN)
+    queued = {job.arguments["snapshot"] for job in waiting}
+    for snapshot in Snapshot.objects.filter(keep=True, archived_at=None):
+        if str(snapshot.pk) not in queued:
+            enqueue("archive_snapshot", snapshot=str(snapshot.pk))
+
+
+def _needed(image: images.Image, recent: datetime, stale: datetime) -> bool:
+    if image.labels.get(names.ROLE) == "snapshot":
+        wanted = Q(keep=True, archived_at=None) | Q(used_at__gte=recent)
+        return Snapshot.objects.filter(wanted, pk=image.labels[names.SNAPSHOT]).exists()
+    users = Sandbox.objects.filter(prepared_image=image.id)
+    return users.filter(Q(removed_at=None) | Q(removed_at__gte=stale)).exists()
+
+
+def _release(base: BaseImage) -> bool:
+    """Drop our own tag. The image itself goes only if the console pulled it and nobody else has tagged it."""
+    image = images.find(bases.pin(base))
+    if image is None or (not base.pulled and image.tags == [bases.pin(base)] and _is_foreign(base)):
+        return False
+    if base.pulled and (named := images.find(base.reference)) and named.id == image.id:
+        images.remove(base.reference)
+    return images.remove(bases.pin(base)) and images.find(base.digest) is None
+
+
+def _is_foreign(base: BaseImage) -> bool:
+    return not base.reference.startswith(bases.LOCAL_PREFIX)

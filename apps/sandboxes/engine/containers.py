@@ -1,0 +1,217 @@
+"""Containers, with the isolation that every one of them gets."""
+
+import io
+import tarfile
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+from pathlib import PurePosixPath
+from typing import IO, Any, Literal
+
+from docker import APIClient
+from docker.types import LogConfig, Ulimit
+
+from apps.sandboxes.box import MIB, Entry, Limits, Result
+from apps.sandboxes.engine.connection import engine
+from apps.sandboxes.engine.execution import execute
+from apps.sandboxes.engine.wire import as_file
+from apps.sandboxes.errors import Missing, NotRunning, SandboxError
+
+HOSTNAME = "sandbox"
+Status = Literal["running", "paused", "stopped", "missing"]
+
+
+@dataclass(frozen=True)
+class Container:
+    name: str
+
+    def create(
+        self,
+        image: str,
+        command: Sequence[str],
+        limits: Limits,
+        labels: Mapping[str, str],
+        *,
+        tty: bool = False,
+    ) -> None:
+        disk = limits.disk_mb * MIB
+        with engine() as api:
+            host = api.create_host_config(
+                network_mode="none",
+                extra_hosts={HOSTNAME: "127.0.0.1"},
+                nano_cpus=int(min(limits.cpus, _engine_cpus()) * 1e9),
+                mem_limit=limits.memory_mb * MIB,
+                memswap_limit=limits.memory_mb * MIB,
+                pids_limit=limits.processes,
+                # One huge file is refused at once; many smaller ones are caught by the watch on disk use.
+                ulimits=[Ulimit(name="fsize", soft=disk, hard=disk), Ulimit(name="core", soft=0, hard=0)],
+                security_opt=["no-new-privileges"],
+                log_config=LogConfig(type="none"),
+                init=False,
+            )
+            # A commit carries its container's command, so both parts of the command are always given.
+            api.create_container(
+                image,
+                name=self.name,
+                entrypoint=list(command[:1]),
+                command=list(command[1:]),
+                user="0",
+                hostname=HOSTNAME,
+                labels=dict(labels),
+                tty=tty,
+                stdin_open=tty,
+                detach=True,  # otherwise the shell's input closes with the first attachment
+                healthcheck={"test": ["NONE"]},
+                host_config=host,
+                use_config_proxy=False,
+            )
+
+    def status(self) -> Status:
+        try:
+            state = self._state()
+        except Missing:
+            return "missing"
+        return "paused" if state["Paused"] else "running" if state["Running"] else "stopped"
+
+    def started_at(self) -> datetime:
+        return datetime.fromisoformat(self._state()["StartedAt"])
+
+    def ran_out_of_memory(self) -> bool:
+        return bool(self._state()["OOMKilled"])
+
+    def disk_bytes(self) -> int:
+        with engine() as api:
+            found = api.containers(all=True, size=True, filters={"name": self.name})
+        return sum(container.get("SizeRw") or 0 for container in found)
+
+    def start(self) -> None:
+        self.unpause()
+        with engine() as api:
+            api.start(self.name)
+
+    def pause(self) -> None:
+        self._leave("running", lambda api: api.pause(self.name))
+
+    def unpause(self) -> None:
+        self._leave("paused", lambda api: api.unpause(self.name))
+
+    def stop(self) -> None:
+        """Process 1 ignores SIGTERM, so there is no grace time."""
+        with suppress(Missing, NotRunning), engine() as api:
+            api.stop(self.name, timeout=0)
+
+    def remove(self) -> None:
+        try:
+            with engine() as api:
+                api.remove_container(self.name, force=True, v=True)
+        except SandboxError as error:
+            if not isinstance(error, Missing) and "already in progress" not in str(error):
+                raise
+
+    def commit(self, tag: str, labels: Mapping[str, str]) -> str:
+        repository, version = tag.rsplit(":", 1)
+        with engine() as api:
+            return api.commit(self.name, repository, version, conf={"Labels": dict(labels)})["Id"]
+
+    def run(
+        self,
+        command: Sequence[str],
+        *,
+        cwd: str = "/",
+        env: Mapping[str, str] | None = None,
+        stdin: bytes | None = None,
+        timeout: float = 60,
+        limit: int = MIB,
+    ) -> Result:
+        result = execute(self.name, command, cwd, env or {}, stdin, timeout, limit)
+        # A command that died with its container has not given an exit code of its own.
+        if (
+            result.exit_code is not None
+            and result.exit_code > 128
+            and self.status() in ("stopped", "missing")
+        ):
+            raise NotRunning("The sandbox stopped while a command was running.")
+        return result
+
+    @contextmanager
+    def export(self, path: str) -> Iterator[IO[bytes]]:
+        """The path as a tar stream."""
+        with engine() as api:
+            chunks, _ = api.get_archive(self.name, path, chunk_size=MIB)
+            yield as_file(chunks)
+
+    def unpack(self, folder: str, archive: IO[bytes]) -> None:
+        with engine() as api:
+            api.put_archive(self.name, folder, archive)
+
+    def entry(self, path: str, limit: int = MIB) -> Entry | None:
+        try:
+            with self.export(path) as stream, tarfile.open(fileobj=stream, mode="r|") as archive:
+                member = archive.next()
+                if member is None:  # a socket
+                    return Entry("other", 0, 0, None)
+                if member.issym():
+                    return Entry("link", member.mode, 0, member.linkname.encode(errors="surrogateescape"))
+                if not member.isfile():
+                    return Entry("folder" if member.isdir() else "other", member.mode, 0, None)
+                file = archive.extractfile(member) if member.size <= limit else None
+                return Entry("file", member.mode, member.size, file.read() if file else None)
+        except SandboxError as error:
+            absent = isinstance(error, Missing) or "not a directory" in str(error)
+            if absent and self.status() != "missing":
+                return None
+            raise
+
+    def replace_folder(self, path: str, files: Mapping[str, bytes]) -> None:
+        root = PurePosixPath(path).relative_to("/")
+        folders = {parent for name in files for parent in (root / name).parents if root in parent.parents}
+        buffer = io.BytesIO()
+        with tarfile.open(fileobj=buffer, mode="w") as archive:
+
+            def add(name: PurePosixPath, content: bytes | None) -> None:
+                member = tarfile.TarInfo(str(name))
+                member.mode, member.size = 0o755, len(content or b"")
+                member.type = tarfile.DIRTYPE if content is None else tarfile.REGTYPE
+                member.mtime = int(time.time())
+                archive.addfile(member, io.BytesIO(content or b""))
+
+            for parent in reversed(root.parents[:-1]):
+                add(parent, None)
+            add(root, b"")  # unpacking a file over the folder removes it, with all that it held
+            for folder in [root, *sorted(folders)]:
+                add(folder, None)
+            for name, content in files.items():
+                add(root / name, content)
+        buffer.seek(0)
+        self.unpack("/", buffer)
+
+    def _state(self) -> dict[str, Any]:
+        with engine() as api:
+            return api.inspect_container(self.name)["State"]
+
+    def _leave(self, status: Status, change: Callable[[APIClient], None]) -> None:
+        """A refusal is no error if the container does not have this status, or no longer has it."""
+        try:
+            with engine() as api:
+                change(api)
+        except SandboxError:
+            if self.status() == status:
+                raise
+
+
+def labelled(label: str) -> dict[str, Status]:
+    """The containers that carry a `name=value` label."""
+    known: dict[str, Status] = {"running": "running", "paused": "paused"}
+    with engine() as api:
+        found = api.containers(all=True, filters={"label": label})
+    return {each["Names"][0][1:]: known.get(each["State"], "stopped") for each in found if each["Names"]}
+
+
+@cache
+def _engine_cpus() -> int:
+    """The engine refuses a limit above what it has."""
+    with engine() as api:
+        return int(api.info()["NCPU"])

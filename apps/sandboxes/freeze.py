@@ -1,0 +1,44 @@
+"""Turning a sandbox into a snapshot, and a snapshot into an image that can be run."""
+
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+
+from apps.jobs.progress import Progress
+from apps.jobs.queue import enqueue
+from apps.sandboxes import archive
+from apps.sandboxes.engine import images
+from apps.sandboxes.errors import SandboxError
+from apps.sandboxes.live import container_of
+from apps.sandboxes.models import Sandbox, Snapshot
+
+
+def freeze(sandbox: Sandbox, snapshot_id: UUID, *, keep: bool) -> Snapshot:
+    """Leaves the sandbox paused. Only files enter a snapshot, never processes.
+
+    The caller chooses the id, so that a job which runs again finds the snapshot that it made.
+    """
+    if made := Snapshot.objects.filter(pk=snapshot_id).first():
+        return made
+    assert sandbox.base is not None
+    snapshot = Snapshot(id=snapshot_id, sandbox=sandbox, base=sandbox.base, keep=keep)
+    container = container_of(sandbox)
+    container.pause()
+    image = images.find(container.commit(archive.tag_of(snapshot), archive.labels_of(snapshot)))
+    if image is None:
+        raise SandboxError("The snapshot was removed as soon as it was made. Try again.")
+    snapshot.layers = image.layers[len(sandbox.base.layers) :]
+    with transaction.atomic():
+        snapshot.save(force_insert=True)
+        enqueue("describe_snapshot", snapshot=str(snapshot.pk))
+        if keep:
+            enqueue("archive_snapshot", snapshot=str(snapshot.pk))
+    return snapshot
+
+
+def image_of(snapshot: Snapshot, progress: Progress) -> str:
+    """The engine's copy if it still has one; otherwise one rebuilt from the base and the archive."""
+    Snapshot.objects.filter(pk=snapshot.pk).update(used_at=timezone.now())
+    image = images.find(archive.tag_of(snapshot))
+    return image.id if image else archive.restore(snapshot, progress)

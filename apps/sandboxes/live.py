@@ -1,0 +1,85 @@
+"""A solver's sandbox: its place under the cap, and its container."""
+
+from dataclasses import asdict
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from apps.jobs.progress import Progress
+from apps.sandboxes import bases, names
+from apps.sandboxes.engine.containers import Container
+from apps.sandboxes.errors import SandboxError, SandboxesFull
+from apps.sandboxes.limits import limits_for
+from apps.sandboxes.models import Installation, Sandbox
+from apps.sandboxes.preparation import TERMINAL_ENV, SetUp, prepare
+from apps.sandboxes.shell import script
+from apps.tasks.specs import SandboxSpec
+
+
+def container_of(sandbox: Sandbox) -> Container:
+    return Container(sandbox.container)
+
+
+@transaction.atomic
+def reserve(spec: SandboxSpec) -> Sandbox:
+    sandbox = Sandbox.objects.create(cwd=spec.cwd, allowance=asdict(limits_for(spec)), live=False)
+    take_place(sandbox)
+    return sandbox
+
+
+@transaction.atomic
+def take_place(sandbox: Sandbox) -> None:
+    Installation.objects.select_for_update().get(pk=Installation.current().pk)
+    others = Sandbox.objects.filter(engine=sandbox.engine, live=True).exclude(pk=sandbox.pk)
+    if others.count() >= settings.MIMO_MAX_SANDBOXES:
+        raise SandboxesFull(
+            f"All {settings.MIMO_MAX_SANDBOXES} sandboxes are in use. Finish an open episode, wait for one "
+            "to be stopped, or raise MIMO_MAX_SANDBOXES."
+        )
+    _update(sandbox, live=True)
+
+
+def leave_place(sandbox: Sandbox) -> None:
+    _update(sandbox, live=False)
+
+
+def start(sandbox: Sandbox, spec: SandboxSpec, set_up: SetUp, progress: Progress) -> None:
+    """Create the container on first use; afterwards start it afresh, with its files as they were."""
+    container = container_of(sandbox)
+    if sandbox.first_started_at is None:
+        progress("Finding the image")
+        base = bases.obtain(spec.image, progress)
+        _update(sandbox, base=base)
+        _update(sandbox, prepared_image=prepare(base, set_up, sandbox.cwd, sandbox.limits, progress))
+        progress("Starting the sandbox")
+        env = [f"{name}={value}" for name, value in {**TERMINAL_ENV, **set_up.env}.items()]
+        command = script("main-shell", sandbox.cwd, *env)
+        container.remove()  # an interrupted start may have left one
+        container.create(sandbox.prepared_image, command, sandbox.limits, names.labels("sandbox"), tty=True)
+        container.start()
+        _update(sandbox, first_started_at=container.started_at())
+        return
+    progress("Starting the sandbox")
+    if container.status() == "missing":
+        raise SandboxError(
+            "The engine no longer has this sandbox, so its files are gone. Give the episode up."
+        )
+    container.stop()
+    container.start()
+
+
+def remove(sandbox: Sandbox) -> None:
+    container_of(sandbox).remove()
+    _update(sandbox, live=False, removed_at=timezone.now())
+
+
+def measure(sandbox: Sandbox) -> None:
+    if (used := container_of(sandbox).disk_bytes()) != sandbox.disk_bytes:
+        _update(sandbox, disk_bytes=used)
+
+
+def _update(sandbox: Sandbox, **fields: object) -> None:
+    for name, value in fields.items():
+        setattr(sandbox, name, value)
+    sandbox.save(update_fields=list(fields))

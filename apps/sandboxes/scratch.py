@@ -1,0 +1,64 @@
+"""Throwaway containers, for set-up, grading and reading an image."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+from django.utils import timezone
+
+from apps.jobs.errors import Cancelled
+from apps.jobs.runner import repeating
+from apps.sandboxes import names
+from apps.sandboxes.box import MIB, Limits
+from apps.sandboxes.engine.containers import Container
+from apps.sandboxes.errors import SandboxError
+from apps.sandboxes.models import Scratch
+from apps.sandboxes.shell import script
+
+logger = logging.getLogger(__name__)
+
+LEASE = timedelta(seconds=60)
+WATCH_SECONDS = 3
+
+
+@contextmanager
+def scratch(
+    image: str, limits: Limits, *, start: bool = True, heartbeat: Callable[[], None] = lambda: None
+) -> Iterator[Container]:
+    """The container is stopped if it outgrows its disk limit, or if `heartbeat` raises Cancelled."""
+    row = Scratch.objects.create(lease_until=timezone.now() + LEASE)
+    container = Container(row.container)
+    interruptions: list[Exception] = []
+
+    def watch() -> None:
+        try:
+            heartbeat()
+        except Cancelled as cancelled:
+            interruptions.append(cancelled)
+        if container.disk_bytes() > limits.disk_mb * MIB:
+            interruptions.append(
+                SandboxError(f"The container went past its disk limit of {limits.disk_mb} MB.")
+            )
+        if interruptions:
+            container.stop()
+
+    def renew() -> None:
+        Scratch.objects.filter(pk=row.pk).update(lease_until=timezone.now() + LEASE)
+
+    try:
+        with repeating(LEASE.total_seconds() / 4, renew), repeating(WATCH_SECONDS, watch):
+            container.create(image, script("idle"), limits, names.labels("scratch"))
+            if start:
+                container.start()
+            yield container
+    except SandboxError as error:
+        if interruptions:
+            raise interruptions[0] from error
+        raise
+    finally:
+        try:
+            container.remove()
+        except SandboxError as error:
+            logger.info("%s is left for the clean-up: %s", container.name, error)
+        Scratch.objects.filter(pk=row.pk).delete()

@@ -1,0 +1,12 @@
+#!/bin/bash
+# Hang up terminal NUMBER's earlier shell, which the engine leaves running, then start one in CWD if given.
+# /dev/shm is emptied by a restart and is no part of a snapshot.
+record=/dev/shm/.terminal-$1
+if [ -r "$record" ]; then
+    kill -HUP "$(<"$record")" 2>/dev/null
+    rm -f "$record"
+fi
+[ $# -gt 1 ] || exit 0
+echo $$ >"$record"
+cd "$2" 2>/dev/null || cd / || exit
+exec /bin/bash -l

@@ -1,0 +1,33 @@
+"""Daphne, with the jobs, the caretaker and the terminal recorder beside it in one process."""
+
+import asyncio
+import hashlib
+import socket
+from collections.abc import Callable
+
+from daphne.endpoints import build_endpoint_description_strings
+from daphne.server import Server, twisted_loop  # importing this installs Twisted's reactor
+from twisted.internet import reactor
+from twisted.internet.defer import Deferred
+
+from apps.episodes import notices
+from apps.episodes.caretaker import taking_care
+from apps.episodes.terminals.recorder import recorder
+from apps.jobs.pool import running_jobs
+from mimo_site.asgi import application
+
+
+def serve(host: str, port: int, on_ready: Callable[[], None]) -> None:
+    # The same after a restart, so that the new process need not wait for the old one's leases to lapse.
+    name = hashlib.sha256(f"{socket.gethostname()} {host} {port}".encode()).hexdigest()[:32]
+
+    def stop_recording() -> Deferred[None]:
+        return Deferred.fromFuture(asyncio.ensure_future(recorder.stop(), loop=twisted_loop))
+
+    notices.relay_to(twisted_loop)
+    recording = twisted_loop.create_task(recorder.run(name))
+    reactor.addSystemEventTrigger("before", "shutdown", stop_recording)  # type: ignore[arg-type]
+    endpoints = build_endpoint_description_strings(host=host, port=port)
+    with running_jobs(), taking_care():
+        Server(application, endpoints=endpoints, ready_callable=on_ready).run()
+    recording.cancel()
