@@ -42,7 +42,7 @@ def main() -> None:
     if not holds(INSTALLED, digest(PACKAGES)):
         npm("ci", "--include=dev")  # NODE_ENV=production would leave every package out.
         INSTALLED.write_text(digest(PACKAGES))
-    npm("run", "build")
+    npm("run", "--silent", "build")
     BUNDLED.write_text(inputs)
 
 
