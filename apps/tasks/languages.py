@@ -31,8 +31,8 @@ _EXTENSIONS = {
 _NAMED = {word: language for language, words in _EXTENSIONS.items() for word in words.split()}
 _RUNNERS = {
     "Python": ("pytest", "unittest"),
+    "Rust": ("cargo test",),  # before "go test", which it contains
     "Go": ("go test",),
-    "Rust": ("cargo test",),
     "JavaScript": ("jest", "vitest", "mocha", "npm test"),
     "Java": ("mvn ", "gradle"),
     "Ruby": ("rspec",),

@@ -45,10 +45,24 @@ def _image(renderer: Any, tokens: Sequence[Token], index: int, *rest: Any) -> st
     return format_html('<a href="{}">[{}]</a>', image.attrGet("src"), label)
 
 
+def _strong(renderer: Any, tokens: Sequence[Token], index: int, *rest: Any) -> str:
+    """Nobody who writes __init__.py means a bold "init"."""
+    return "__" if tokens[index].markup == "__" else str(renderer.renderToken(tokens, index, *rest))
+
+
+def _definition(renderer: Any, tokens: Sequence[Token], index: int, *rest: Any) -> str:
+    """A log line such as "[ERROR]: timeout" is also a link definition, which Markdown does not show."""
+    start, end = tokens[index].map or (0, 0)
+    return format_html("<p>{}</p>", " ".join(rest[-1]["lines"][start:end]))
+
+
 # HTML blocks are off, as one would switch off the Markdown inside it. Issues rely on line breaks.
-_PARSER = MarkdownIt("gfm-like", {"breaks": True}).disable("html_block")
+_PARSER = MarkdownIt("gfm-like", {"breaks": True, "inline_definitions": True}).disable("html_block")
 _PARSER.add_render_rule("html_inline", _inline_html)
 _PARSER.add_render_rule("image", _image)
+_PARSER.add_render_rule("strong_open", _strong)
+_PARSER.add_render_rule("strong_close", _strong)
+_PARSER.add_render_rule("definition", _definition)
 if _PARSER.linkify:
     _PARSER.linkify.set({"fuzzy_link": False, "fuzzy_email": False})  # setup.py is not a web site
 
@@ -59,4 +73,6 @@ def render(text: str) -> SafeString:
     lower = text.lower()
     names = ("details", "summary", "kbd", "sub", "sup")
     paired = {name for name in names if lower.count(f"</{name}>") == len(re.findall(f"<{name}[ >]", lower))}
-    return mark_safe(_CLEANER.clean(_PARSER.render(text, {"paired": paired})))
+    return mark_safe(
+        _CLEANER.clean(_PARSER.render(text, {"paired": paired, "lines": re.split(r"\r\n?|\n", text)}))
+    )

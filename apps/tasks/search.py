@@ -1,14 +1,12 @@
-"""Finding tasks by their words. This is the only module with SQL for one kind of database."""
+"""Finding tasks by their words."""
 
+import operator
 import re
-import string
 import unicodedata
-from typing import Any
 
-from django.db import connection, connections
 from django.db.models import Q
-from django.db.models.expressions import RawSQL
 
+from apps.tasks import sqlite
 from apps.tasks.models import SearchEntry
 
 MAX_QUERY_CHARACTERS = 200
@@ -16,31 +14,14 @@ MAX_QUERY_CHARACTERS = 200
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003134f"  # kana, Han and Hangul
 _PIECE = re.compile(f"([{_UNSPACED}]+)|([^\\W_{_UNSPACED}]+)")
 _ACCENT = re.compile("[\u0300-\u036f]")
-_SEPARATORS = str.maketrans(dict.fromkeys(string.punctuation + "".join(map(chr, [*range(32), 127])), " "))
-
-# Words are cut and folded here, so the index needs no positions and the plainest tokenizer.
-_INDEX = [
-    """CREATE VIRTUAL TABLE IF NOT EXISTS tasks_index USING fts5(heading, body, content='tasks_searchentry',
-       content_rowid='id', tokenize='ascii', detail=column, columnsize=0, prefix='2')""",
-    """CREATE TRIGGER IF NOT EXISTS tasks_index_insert AFTER INSERT ON tasks_searchentry BEGIN
-       INSERT INTO tasks_index(rowid, heading, body) VALUES (new.id, new.heading, new.body); END""",
-    """CREATE TRIGGER IF NOT EXISTS tasks_index_delete AFTER DELETE ON tasks_searchentry BEGIN
-       INSERT INTO tasks_index(tasks_index, rowid, heading, body)
-       VALUES ('delete', old.id, old.heading, old.body); END""",
-]
+_PADDED_NUMBER = re.compile(r"(?<!\d)0+(\d+)")
+_ASCII_WORDS = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256)).lower()
 
 
-def install_index(using: str, **signal: Any) -> None:
-    """Runs after every migration, because SQLite loses a table's triggers when Django alters the table."""
-    database = connections[using]
-    if database.vendor == "sqlite" and SearchEntry._meta.db_table in database.introspection.table_names():
-        with database.cursor() as cursor:
-            for statement in _INDEX:
-                cursor.execute(statement)
-
-
-def entry(heading: str, body: str) -> SearchEntry:
-    return SearchEntry(heading=f" {' '.join(_words(heading))} ", body=f" {' '.join(_words(body))} ")
+def entry(task_id: str, title: str, body: str) -> SearchEntry:
+    # With the bare number, 1647 finds format-code-task-001647.
+    heading = " ".join([task_id, *_PADDED_NUMBER.findall(task_id), title])
+    return SearchEntry(heading=f" {_words(heading)} ", body=f" {_words(body)} ")
 
 
 def matching(text: str, *, heading_only: bool = False) -> Q:
@@ -50,14 +31,8 @@ def matching(text: str, *, heading_only: bool = False) -> Q:
     terms = _terms(text[:MAX_QUERY_CHARACTERS])
     if not terms:
         return Q(pk__in=[])
-    if connection.vendor != "sqlite":
-        return _scanning(terms, heading_only)
-    query = " AND ".join(f'"{word}"{"*" * is_prefix}' for word, is_prefix in terms)
-    query = f"heading: ({query})" if heading_only else query
-    return Q(entry__in=RawSQL("SELECT rowid FROM tasks_index WHERE tasks_index MATCH %s", [query]))
-
-
-def _scanning(terms: list[tuple[str, bool]], heading_only: bool) -> Q:
+    if sqlite.in_use():
+        return Q(entry__in=sqlite.entries_with(terms, heading_only))
     condition = Q()
     for word, is_prefix in terms:
         needle = f" {word}" if is_prefix else f" {word} "
@@ -70,22 +45,21 @@ def _fold(text: str) -> str:
     return unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text))).casefold()
 
 
-def _words(text: str) -> list[str]:
-    """Distinct words. Chinese has no spaces, so each character starts a word of two."""
-    words = []
-    for chunk in dict.fromkeys(text.lower().translate(_SEPARATORS).split()):
-        if chunk.isascii():
-            words.append(chunk)
-            continue
-        for run, word in _PIECE.findall(_fold(chunk)):
-            words += [run[at : at + 2] for at in range(len(run))] or [word]
-    # "task 1647" should find format-code-task-001647.
-    return words + [word.lstrip("0") for word in words if word[0] == "0" and word.isdigit()]
+def _words(text: str) -> str:
+    """The words, with spaces between. Chinese has none, so each character starts a word of two."""
+    spaced = text.encode().translate(_ASCII_WORDS).decode()
+    if spaced.isascii():
+        return spaced
+    chunks = spaced.split()
+    words = list(filter(str.isascii, chunks))
+    for run, word in _PIECE.findall(_fold(" ".join(chunk for chunk in chunks if not chunk.isascii()))):
+        words += [word] if word else map(operator.add, run, run[1:] + " ")
+    return " ".join(words)
 
 
 def _terms(text: str) -> list[tuple[str, bool]]:
     """Each word of a query, and whether it may be the start of a longer one."""
-    terms = []
+    terms: list[tuple[str, bool]] = []
     for run, word in _PIECE.findall(_fold(text)):
         if len(run) > 1:
             terms += [(run[at : at + 2], False) for at in range(len(run) - 1)]

@@ -33,6 +33,8 @@ def read(paths: list[Path]) -> dict[str, str]:
                 raise Failure(
                     f"{path}, line {number}, gives {line.dataset_image!r} a second image. Keep one."
                 )
+    if not images:
+        raise Failure(f"{paths[0]} is empty. Download it again.")
     return images
 
 

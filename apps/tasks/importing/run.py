@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from apps.jobs.errors import Cancelled, Failure
 from apps.jobs.progress import Progress, silent
-from apps.tasks import exclusions, splits
+from apps.tasks import exclusions, splits, sqlite
 from apps.tasks.importing import layout, mapping, parquet, rows
 from apps.tasks.importing.dropping import drop_absent
 from apps.tasks.importing.store import store
@@ -43,7 +43,8 @@ def import_paths(
         is_sample=samples,
     )
     try:
-        Run(record, report, progress, from_hub=bool(hub_revision)).read(files)
+        with sqlite.bulk_writes():
+            Run(record, report, progress, from_hub=bool(hub_revision)).read(files)
     except (Cancelled, KeyboardInterrupt):
         record.error = f"The import was cancelled. {STOPPED}"
         raise

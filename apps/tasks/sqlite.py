@@ -1,0 +1,72 @@
+"""The SQL that only SQLite understands. On another database, search scans and imports are not tuned."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from django.db import connection, connections
+from django.db.models.expressions import RawSQL
+
+from apps.tasks.models import SearchEntry
+
+# search.py cuts and folds the words, so the index needs no positions and the plainest tokenizer.
+_INDEX = [
+    """CREATE VIRTUAL TABLE tasks_index USING fts5(heading, body, content='tasks_searchentry',
+       content_rowid='id', tokenize='ascii', detail=column, columnsize=0)""",
+    "INSERT INTO tasks_index(tasks_index, rank) VALUES ('automerge', 16)",
+    "INSERT INTO tasks_index(tasks_index) VALUES ('rebuild')",
+]
+_TRIGGERS = [
+    """CREATE TRIGGER IF NOT EXISTS tasks_index_insert AFTER INSERT ON tasks_searchentry BEGIN
+       INSERT INTO tasks_index(rowid, heading, body) VALUES (new.id, new.heading, new.body); END""",
+    """CREATE TRIGGER IF NOT EXISTS tasks_index_delete AFTER DELETE ON tasks_searchentry BEGIN
+       INSERT INTO tasks_index(tasks_index, rowid, heading, body)
+       VALUES ('delete', old.id, old.heading, old.body); END""",
+]
+_FOR_IMPORTS = {
+    "synchronous": 1,  # normal
+    "cache_size": -32_000,  # KiB
+    "temp_store": 2,  # in memory
+    "wal_autocheckpoint": 10_000,  # pages
+}
+
+
+def in_use() -> bool:
+    return connection.vendor == "sqlite"
+
+
+def install_index(using: str, **signal: Any) -> None:
+    """Runs after every migration, because SQLite loses a table's triggers when Django alters the table."""
+    database = connections[using]
+    tables = database.introspection.table_names()
+    if database.vendor == "sqlite" and SearchEntry._meta.db_table in tables:
+        with database.cursor() as cursor:
+            for statement in _TRIGGERS if "tasks_index" in tables else _INDEX + _TRIGGERS:
+                cursor.execute(statement)
+
+
+def entries_with(terms: Sequence[tuple[str, bool]], heading_only: bool) -> RawSQL:
+    query = " AND ".join(f'"{word}"{"*" * is_prefix}' for word, is_prefix in terms)
+    query = f"heading: ({query})" if heading_only else query
+    return RawSQL("SELECT rowid FROM tasks_index WHERE tasks_index MATCH %s", [query])
+
+
+@contextmanager
+def bulk_writes() -> Iterator[None]:
+    """Commits on this connection do not wait for the disk. The first one afterwards makes them durable."""
+    if not in_use() or connection.in_atomic_block:
+        yield
+        return
+    with connection.cursor() as cursor:
+        before = {name: cursor.execute(f"PRAGMA {name}").fetchone()[0] for name in _FOR_IMPORTS}
+    _set(_FOR_IMPORTS)
+    try:
+        yield
+    finally:
+        _set(before)
+
+
+def _set(pragmas: dict[str, int]) -> None:
+    with connection.cursor() as cursor:
+        for name, value in pragmas.items():
+            cursor.execute(f"PRAGMA {name}={value}")

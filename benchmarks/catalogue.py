@@ -1,0 +1,189 @@
+"""Importing and searching 46,000 tasks, through the real command and the real server."""
+
+import atexit
+import base64
+import functools
+import itertools
+import json
+import math
+import multiprocessing
+import os
+import random
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pyarrow
+import pyarrow.parquet
+import requests
+
+from tests.support import rows
+from tests.support.console import Console
+from tests.support.needs import ROOT
+
+TASKS = 46_000
+MIX = {"code": 2602, "terminal": 64, "general": 925, "music": 1000}  # as in the dataset
+SAMPLES = ROOT.parent / "shared" / "dataset" / "samples"
+TYPED = [
+    "unsigned integer",
+    "the database url",
+    "format-code-task-001647",
+    "piano in E major",
+    "approval memo",
+]
+TYPED += ["供应链", "处置事项", "验收 证据", "琵琶曲", "创作一首", "no such words anywhere"]
+FILTERS = [{}, {"family": "code"}, {"status": "untried", "split": "train"}, {"language": "zh"}]
+
+Row = dict[str, Any]
+Result = dict[str, Any]
+
+
+class Multiplier:
+    """Real rows, stretched to the dataset's sizes and made distinct with words from a large vocabulary."""
+
+    def __init__(self) -> None:
+        self.random = random.Random(0)
+        letters = "etaoinshrdlucmfgpbvy"
+        self.words = [
+            "".join(self.random.choices(letters, k=self.random.randint(3, 11))) for _ in range(200_000)
+        ]
+        self.han = ["".join(chr(0x4E00 + self.random.randrange(3000)) for _ in "ab") for _ in self.words]
+        self.zipf = list(itertools.accumulate(1 / rank for rank in range(1, len(self.words) + 1)))
+        code = [json.loads(path.read_bytes()) for path in sorted(SAMPLES.glob("code/*.json"))]
+        self.code_rows = [json.loads(row["extra_info"]["instance_json"]) for row in code]
+        self.terminal_row = json.loads(next(SAMPLES.glob("general/*/instance.abridged.json")).read_bytes())
+        self.briefs = [path.read_text("utf-8") for path in sorted(SAMPLES.glob("general/*/instruction.md"))]
+        self.music_rows = list(map(json.loads, (SAMPLES / "music/briefs.jsonl").read_bytes().splitlines()))
+
+    def size(self, median: int, spread: float, largest: int) -> int:
+        return min(int(self.random.lognormvariate(math.log(median), spread)), largest)
+
+    def text(self, real: str, length: int) -> str:
+        """The start of a real text, then new words up to the length."""
+        start = real[: max(length * 2 // 3, 60)]
+        chinese = len(real.encode()) > 2 * len(real)
+        count = max(length - len(start), 40) // (2 if chinese else 8)
+        words = self.random.choices(self.han if chinese else self.words, cum_weights=self.zipf, k=count)
+        return f"{start}\n\n{('' if chinese else ' ').join(words)}"
+
+    def code(self, number: int) -> Row:
+        real = self.code_rows[number % len(self.code_rows)]
+        size = self.size(5305, 1.2, 891_656)
+        filler = base64.encodebytes(self.random.randbytes(max(size - len(real["test_patch"]), 9) * 3 // 4))
+        patch = rows.new_file_patch("mimo_build_env.tar.gz.b64", filler.decode()) + real["test_patch"]
+        brief = self.text(real["problem_statement"], self.size(1604, 0.8, 58_653))
+        return rows.code_row(f"format-code-task-{number:06}", brief, test_patch=patch)
+
+    def terminal(self, number: int) -> Row:
+        files = {path: self.random.randbytes(5000) for path in json.loads(self.terminal_row["tests_files"])}
+        brief = self.text(self.terminal_row["problem_statement"], 1500)
+        category = self.random.choice(["Software", "ML", "Security", "Operations", "Science", "Media"])
+        return rows.terminal_row(f"candidate-{number:04}-{category.lower()}", brief, files, category=category)
+
+    def general(self, number: int) -> Row:
+        language, median = [("en", 1600), ("zh", 400)][number % 2]
+        brief = self.text(self.briefs[number % 2], self.size(median, 0.4, 3136))
+        return rows.general_row(f"s3k_{number:04}_industry_{number // 2 % 16}_{language}_t2_rl_001", brief)
+
+    def music(self, number: int) -> Row:
+        real = self.music_rows[number % len(self.music_rows)]
+        info = {name: value for name, value in real["extra_info"].items() if name != "src_id"}
+        if number % 2:
+            return rows.music_row(
+                f"gK-{number:05}", self.text(real["prompt"][0]["content"], 1100)[:800], **info
+            )
+        # Synthetic: no whole Chinese brief is public.
+        opening = f"创作一首E小调、{info['bpm']} BPM、{info['meter']}拍的{info['tag']}，篇幅三十二小节。"
+        brief = opening + "".join(self.random.choices(self.han, cum_weights=self.zipf, k=120))
+        return rows.music_row(f"gK-{number:05}", brief, **{**info, "lang": "zh"})
+
+    def all_rows(self) -> Iterator[Row]:
+        counts = {family: TASKS * share // sum(MIX.values()) for family, share in MIX.items()}
+        counts["code"] += TASKS - sum(counts.values())
+        for family, count in counts.items():
+            yield from map(getattr(self, family), range(count))
+
+
+def _write_dataset(folder: Path) -> None:
+    rows.write_dataset(folder, Multiplier().all_rows())
+
+
+@functools.cache
+def _imported() -> tuple[Console, float, float, float]:
+    """The installation, and the import's seconds, CPU seconds and peak megabytes."""
+    if not SAMPLES.is_dir():
+        raise SystemExit("This benchmark needs the real rows in ../shared/dataset/samples.")
+    folder = Path(tempfile.mkdtemp(prefix="mimo-bench-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    # In a process of its own, because a child's peak memory starts from its parent's.
+    writer = multiprocessing.get_context("spawn").Process(target=_write_dataset, args=[folder / "dataset"])
+    writer.start()
+    writer.join()
+    console = Console(folder / "home")
+    console.run("tasks")
+    with (folder / "output").open("w+") as output:
+        start = time.perf_counter()
+        command = [*console.command, "import_tasks", str(folder / "dataset")]
+        process = subprocess.Popen(command, env=console.environment, stdout=output, stderr=output)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        output.seek(0)
+        said = output.read()
+    if status or f"{TASKS:,} added" not in said:
+        raise SystemExit(f"The import did not add every task:\n{said}")
+    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+    return console, seconds, usage.ru_utime + usage.ru_stime, peak
+
+
+def _result(name: str, value: float, target: float, unit: str, detail: str) -> Result:
+    measured = {"name": name, "value": round(value, 1), "target": target, "met": value < target}
+    return {**measured, "unit": unit, "detail": detail}
+
+
+def import_speed() -> list[Result]:
+    console, seconds, cpu, peak = _imported()
+    files = (console.home.parent / "dataset").rglob("*.parquet")
+    size = sum(pyarrow.parquet.read_metadata(path).row_group(0).total_byte_size for path in files)
+    detail = f"{TASKS:,} tasks, {size / 1e6:.0f} MB of rows"
+    return [
+        _result("import-time", seconds, 30, "s", f"{detail}; {cpu:.1f} s of CPU"),
+        _result("import-memory", peak, 500, "MB", f"{detail}; peak resident size"),
+    ]
+
+
+def search_speed() -> list[Result]:
+    """Each query is typed a character at a time, with its facet counts, as the page asks for it."""
+    console = _imported()[0].serve()
+    try:
+        session = _signed_in(console)
+        times: dict[str, list[float]] = {"English": [], "Chinese": []}
+        for text, chosen in itertools.product(TYPED, FILTERS):
+            for length in range(len(text) + 1):
+                start = time.perf_counter()
+                reply = session.get(f"{console.url}/tasks/", params={"q": text[:length], **chosen})
+                times["English" if text.isascii() else "Chinese"].append(1000 * (time.perf_counter() - start))
+                expected = not chosen and text != TYPED[-1]
+                if 'id="task-count"' not in reply.text or (expected and "task-title" not in reply.text):
+                    raise SystemExit(f"The search for {text[:length]!r} failed or found nothing.")
+    finally:
+        console.stop()
+    p95 = {language: statistics.quantiles(each, n=20)[-1] for language, each in times.items()}
+    detail = "; ".join(
+        f"{language} median {statistics.median(each):.0f} ms, p95 {p95[language]:.0f} ms of {len(each)}"
+        for language, each in times.items()
+    )
+    return [_result("search", max(p95.values()), 100, "ms", f"{TASKS:,} tasks; {detail}")]
+
+
+def _signed_in(console: Console) -> requests.Session:
+    session = requests.Session()
+    session.trust_env = False
+    session.get(console.link("benchmark"))
+    session.headers.update({"HX-Request": "true", "HX-Target": "catalogue"})
+    return session
