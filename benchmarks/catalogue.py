@@ -28,6 +28,7 @@ from tests.support.console import Console
 from tests.support.needs import ROOT
 
 TASKS = 46_000
+EPISODES = 500  # of the person who searches
 MIX = {"code": 2602, "terminal": 64, "general": 925, "music": 1000}  # as in the dataset
 SAMPLES = ROOT.parent / "shared" / "dataset" / "samples"
 TYPED = [
@@ -181,9 +182,24 @@ def search_speed() -> list[Result]:
     return [_result("search", max(p95.values()), 100, "ms", f"{TASKS:,} tasks; {detail}")]
 
 
+def add_episodes() -> None:
+    """Runs in the installation, so that "My status" has something to count."""
+    from apps.accounts.models import User
+    from apps.episodes.models import Episode, State
+    from apps.tasks.models import Task
+
+    solver = User.objects.get(username="benchmark")
+    ended = {"state": State.GIVEN_UP, "ended_at": solver.date_joined}
+    Episode.objects.bulk_create(
+        Episode(solver=solver, task=task, revision_id=task.revision_id, **ended)
+        for task in Task.objects.order_by("revision")[:EPISODES]
+    )
+
+
 def _signed_in(console: Console) -> requests.Session:
     session = requests.Session()
     session.trust_env = False
     session.get(console.link("benchmark"))
+    console.run("shell", "--command", "from benchmarks.catalogue import add_episodes; add_episodes()")
     session.headers.update({"HX-Request": "true", "HX-Target": "catalogue"})
     return session

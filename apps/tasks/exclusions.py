@@ -44,8 +44,11 @@ def read(path: Path) -> str:
 
 def parse(text: str) -> Iterator[Line]:
     for number, line in enumerate(text.split("\n"), 1):
-        if found := _LINE.match(" ".join(line.split()).lstrip(",;| ")):
+        line = " ".join(line.split()).lstrip(",;| ")
+        if found := _LINE.match(line):
             reason = found["reason"].rstrip(",;| ")
             if len(reason) > 1 and reason[0] == reason[-1] == '"':
                 reason = reason[1:-1].replace('""', '"')
             yield Line(number, found["id"].lower(), "" if found["keep"] else reason or NO_REASON)
+        elif not line.startswith(("#", "//")) and any(map(str.isalnum, line)):
+            yield Line(number, line[:20], NO_REASON)  # no task has this id, so the line gets reported

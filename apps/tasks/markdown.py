@@ -1,4 +1,4 @@
-"""Untrusted Markdown as HTML that can run nothing, load nothing and hide no word."""
+"""Untrusted Markdown as HTML that runs nothing and loads nothing. Raw HTML in it stays visible."""
 
 import html
 import re

@@ -28,11 +28,11 @@ def matching(text: str, *, heading_only: bool = False) -> Q:
     """A condition on tasks: each word of the text begins a word of the task. Blank text matches all."""
     if not text.strip():
         return Q()
-    terms = _terms(text[:MAX_QUERY_CHARACTERS])
+    terms = _terms(text[:MAX_QUERY_CHARACTERS], heading_only)
     if not terms:
         return Q(pk__in=[])
     if sqlite.in_use():
-        return Q(entry__in=sqlite.entries_with(terms, heading_only))
+        return sqlite.matching(terms, heading_only)
     condition = Q()
     for word, is_prefix in terms:
         needle = f" {word}" if is_prefix else f" {word} "
@@ -57,7 +57,7 @@ def _words(text: str) -> str:
     return " ".join(words)
 
 
-def _terms(text: str) -> list[tuple[str, bool]]:
+def _terms(text: str, heading_only: bool) -> list[tuple[str, bool]]:
     """Each word of a query, and whether it may be the start of a longer one."""
     terms: list[tuple[str, bool]] = []
     for run, word in _PIECE.findall(_fold(text)):
@@ -65,7 +65,11 @@ def _terms(text: str) -> list[tuple[str, bool]]:
             terms += [(run[at : at + 2], False) for at in range(len(run) - 1)]
         else:
             terms.append((run or word, bool(run) or len(word) > 1))
-    # A lone letter is a word ("E minor"), except at the end, where it is being typed.
-    if terms and not text[-1].isspace() and len(terms[-1][0]) == 1:
-        terms[-1] = (terms[-1][0], True)
+    # A lone character is a word ("E minor"), except at the end, where it is being typed. There a letter
+    # begins some word of nearly every brief, so it is not worth looking up.
+    if terms and not terms[-1][1] and len(last := terms[-1][0]) == 1 and text[-1].isalnum():
+        if last.isdigit():
+            terms[-1] = (last, True)
+        elif len(terms) > 1 and not heading_only:
+            terms.pop()
     return list(dict.fromkeys(terms))

@@ -5,7 +5,9 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.db import connection, connections
+from django.db.models import ExpressionWrapper, F, IntegerField, Q
 from django.db.models.expressions import RawSQL
+from django.db.models.lookups import In
 
 from apps.tasks.models import SearchEntry
 
@@ -45,10 +47,12 @@ def install_index(using: str, **signal: Any) -> None:
                 cursor.execute(statement)
 
 
-def entries_with(terms: Sequence[tuple[str, bool]], heading_only: bool) -> RawSQL:
+def matching(terms: Sequence[tuple[str, bool]], heading_only: bool) -> Q:
     query = " AND ".join(f'"{word}"{"*" * is_prefix}' for word, is_prefix in terms)
     query = f"heading: ({query})" if heading_only else query
-    return RawSQL("SELECT rowid FROM tasks_index WHERE tasks_index MATCH %s", [query])
+    entries = RawSQL("SELECT rowid FROM tasks_index WHERE tasks_index MATCH %s", [query])
+    # Adding 0 makes SQLite scan the facets' index, where it would otherwise fetch each matching row.
+    return Q(In(ExpressionWrapper(F("entry") + 0, IntegerField()), entries))
 
 
 @contextmanager

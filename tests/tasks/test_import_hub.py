@@ -5,6 +5,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.support import rows
 
@@ -68,6 +69,15 @@ def test_only_four_files_are_downloaded_and_all_from_the_recorded_commit(console
     assert sorted(hub.downloads) == [f"{OLD}/{name}" for name in names]
     second = console.run("import_tasks", "--hub").stdout
     assert second == f"Revision {NEW}\n0 added, 0 changed, 3 unchanged, 1 dropped.\n"
+
+
+def test_a_lead_imports_from_the_hub_on_the_page(console, hub, page):
+    page.goto(console.serve().link("lead", "lead"))
+    page.get_by_role("link", name="Import tasks").click()
+    page.get_by_role("button", name="Download and import").click()
+    page.get_by_role("link", name="Read the report").click()
+    expect(page.locator("dl")).to_contain_text(NEW)
+    expect(page.locator("dl")).to_contain_text("3 added")
 
 
 def test_what_goes_wrong_at_the_hub_is_named(console, hub, tmp_path):

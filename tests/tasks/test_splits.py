@@ -49,8 +49,8 @@ def test_a_shipped_exclusion_applies_until_the_user_takes_it_back(load, own_list
 def test_a_list_beside_a_dataset_outlasts_other_imports_and_can_be_edited(load, tmp_path):
     load(rows.code_row("a"))
     beside = tmp_path / "dataset/excluded_tasks.txt"
-    beside.write_text("a\ntypo-1 slow\n")
-    assert "typo-1 (line 2)" in load(rows.code_row("a")).notes[0]
+    beside.write_text("a\ntypo-1 slow\n太慢,a\n", encoding="utf-8")
+    assert "typo-1 (line 2), 太慢,a (line 3)" in load(rows.code_row("a")).notes[0]
     load(rows.music_row(), folder="other")
     assert Task.objects.get(pk="a").exclusion == exclusions.NO_REASON
     beside.unlink()

@@ -18,6 +18,7 @@ def test_the_brief_is_markdown_and_markup_stays_text(client, task):
     text = client.get("/tasks/a/").text
     assert "<strong>walrus</strong> &lt;script&gt;" in text
     assert "Title <i>" not in text
+    assert "The **walrus** &lt;script&gt;" in client.get("/tasks/a/?plain=1").text
     assert client.get("/tasks/nothing/").status_code == 404
 
 

@@ -30,7 +30,8 @@ def imports(request: HttpRequest) -> HttpResponse:
             else:
                 enqueue(IMPORT, owner=lead, **form.cleaned_data)
         return redirect("tasks:imports")
-    records = [(each, Report.model_validate(each.report)) for each in Import.objects.order_by("-pk")[:RECENT]]
+    recent = Import.objects.filter(is_sample=False).order_by("-pk")[:RECENT]
+    records = [(each, Report.model_validate(each.report)) for each in recent]
     # The job's outcome is old news once a later import has been made from the command line.
     if job and job.finished_at and records and records[0][0].created_at > job.finished_at:
         job = None

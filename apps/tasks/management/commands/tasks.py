@@ -1,4 +1,5 @@
 import json
+from contextlib import suppress
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
@@ -28,9 +29,12 @@ class Command(BaseCommand):
             order = {task_id: place for place, task_id in enumerate(ids)}
             tasks.sort(key=lambda task: order[task.pk])
         width = max((len(task.pk) for task in tasks), default=0)
-        for task in tasks:
-            plain = f"{task.pk:{width}}  {task.family:14}  {task.language}  {task.title}"
-            self.stdout.write(json.dumps(_as_json(task), ensure_ascii=False) if options["json"] else plain)
+        with suppress(BrokenPipeError):  # as in `tasks | head`
+            for task in tasks:
+                plain = f"{task.pk:{width}}  {task.family:14}  {task.language}  {task.title}"
+                self.stdout.write(
+                    json.dumps(_as_json(task), ensure_ascii=False) if options["json"] else plain
+                )
         if not tasks and not options["json"]:
             empty = not Task.objects.exists()
             self.stderr.write("There are no tasks yet. Run `import_tasks`." if empty else "No task matches.")
