@@ -97,9 +97,10 @@ def test_with_neither_a_registry_nor_mmdebstrap_the_remedy_is_named(
     private.ensure_running(create=True)
     settings.MIMO_CACHE_DIR = tmp_path / "cache"
     settings.MIMO_BASE_IMAGE = f"127.0.0.1:{free_port()}/debian:bookworm"
-    monkeypatch.setenv("PATH", str(tmp_path))
-    with pytest.raises(SandboxError, match=r"could not be reached.*install mmdebstrap"):
-        ensure_base()
+    with monkeypatch.context() as patch:
+        patch.setenv("PATH", str(tmp_path))
+        with pytest.raises(SandboxError, match=r"could not be reached.*install mmdebstrap"):
+            ensure_base()
 
 
 @pytest.mark.full
