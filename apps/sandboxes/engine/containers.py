@@ -1,6 +1,7 @@
 """Containers, with the isolation that every one of them gets."""
 
 import io
+import stat
 import tarfile
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -17,6 +18,7 @@ from docker.types import LogConfig, Ulimit
 from apps.sandboxes.box import MIB, Entry, Limits, Result
 from apps.sandboxes.engine.connection import engine
 from apps.sandboxes.engine.execution import execute
+from apps.sandboxes.engine.launches import alone
 from apps.sandboxes.engine.wire import as_file
 from apps.sandboxes.errors import Missing, NotRunning, SandboxError
 
@@ -80,7 +82,11 @@ class Container:
         return datetime.fromisoformat(self._state()["StartedAt"])
 
     def ran_out_of_memory(self) -> bool:
-        return bool(self._state()["OOMKilled"])
+        """The engine says so only once a container has exited, so this asks the kernel, of either cgroup."""
+        counters = ["/sys/fs/cgroup/memory.events", "/sys/fs/cgroup/memory/memory.oom_control"]
+        with suppress(SandboxError):
+            return self.run(["grep", "-qs", "^oom_kill [1-9]", *counters]).ok
+        return False
 
     def disk_bytes(self) -> int:
         with engine() as api:
@@ -93,7 +99,8 @@ class Container:
             api.start(self.name)
 
     def pause(self) -> None:
-        self._leave("running", lambda api: api.pause(self.name))
+        with alone(self.name):
+            self._leave("running", lambda api: api.pause(self.name))
 
     def unpause(self) -> None:
         self._leave("paused", lambda api: api.unpause(self.name))
@@ -127,12 +134,7 @@ class Container:
         limit: int = MIB,
     ) -> Result:
         result = execute(self.name, command, cwd, env or {}, stdin, timeout, limit)
-        # A command that died with its container has not given an exit code of its own.
-        if (
-            result.exit_code is not None
-            and result.exit_code > 128
-            and self.status() in ("stopped", "missing")
-        ):
+        if result.exit_code is not None and result.exit_code >= 128 and self._has_died():
             raise NotRunning("The sandbox stopped while a command was running.")
         return result
 
@@ -153,12 +155,13 @@ class Container:
                 member = archive.next()
                 if member is None:  # a socket
                     return Entry("other", 0, 0, None)
+                mode = stat.S_IMODE(member.mode)
                 if member.issym():
-                    return Entry("link", member.mode, 0, member.linkname.encode(errors="surrogateescape"))
+                    return Entry("link", mode, 0, member.linkname.encode(errors="surrogateescape"))
                 if not member.isfile():
-                    return Entry("folder" if member.isdir() else "other", member.mode, 0, None)
+                    return Entry("folder" if member.isdir() else "other", mode, 0, None)
                 file = archive.extractfile(member) if member.size <= limit else None
-                return Entry("file", member.mode, member.size, file.read() if file else None)
+                return Entry("file", mode, member.size, file.read() if file else None)
         except SandboxError as error:
             absent = isinstance(error, Missing) or "not a directory" in str(error)
             if absent and self.status() != "missing":
@@ -187,6 +190,20 @@ class Container:
                 add(root / name, content)
         buffer.seek(0)
         self.unpack("/", buffer)
+
+    def _has_died(self) -> bool:
+        """Tells a command that was killed from one that died with its container.
+
+        The engine reports the command's end before the container's, so its status alone would come too late.
+        """
+        with suppress(SandboxError):
+            if execute(self.name, ["/bin/bash", "-c", ":"], "/", {}, None, 30, 1024).ok:
+                return False
+        for _ in range(50):
+            if self.status() in ("stopped", "missing"):
+                return True
+            time.sleep(0.1)
+        return False
 
     def _state(self) -> dict[str, Any]:
         with engine() as api:

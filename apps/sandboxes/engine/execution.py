@@ -9,6 +9,7 @@ from contextlib import closing, suppress
 
 from apps.sandboxes.box import Result
 from apps.sandboxes.engine.connection import engine
+from apps.sandboxes.engine.launches import launch
 from apps.sandboxes.engine.wire import Hijacked
 from apps.sandboxes.errors import SandboxError
 
@@ -42,16 +43,16 @@ def execute(
     output, errors = _Tail(limit), _Tail(ERRORS_KEPT)
     exit_code = None
     with engine() as api:
-        made = api.exec_create(
-            container, list(command), stdin=stdin is not None, workdir=cwd, environment=dict(env)
-        )
         began = time.monotonic()
-        with closing(Hijacked(api.exec_start(made["Id"], socket=True))) as stream, suppress(TimeoutError):
+        exec_id, stream = launch(
+            api, container, list(command), stdin=stdin is not None, workdir=cwd, environment=dict(env)
+        )
+        with closing(stream), suppress(TimeoutError):
             if stdin is not None:
                 # On a thread, since the command may fill its output before it has read all its input.
                 threading.Thread(target=_feed, args=[stream.socket, stdin], daemon=True).start()
             _collect(stream, began + timeout, output, errors)
-            while (state := api.exec_inspect(made["Id"]))["Running"]:
+            while (state := api.exec_inspect(exec_id))["Running"]:
                 _time_left(began + timeout)
                 time.sleep(0.01)
             if not state["Pid"]:

@@ -6,6 +6,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 
 from apps.sandboxes.engine.connection import engine
+from apps.sandboxes.engine.launches import launch
 from apps.sandboxes.engine.wire import Hijacked
 from apps.sandboxes.errors import SandboxError
 
@@ -38,11 +39,9 @@ def attach(container: str) -> Attachment:
 def spawn(container: str, command: Sequence[str], env: Mapping[str, str]) -> Attachment:
     """Start a program on a terminal of its own. It cannot be joined a second time."""
     with engine() as api:
-        made = api.exec_create(
-            container, list(command), stdin=True, tty=True, environment=dict(env), detach_keys=DETACH_KEYS
-        )
-        stream = Hijacked(api.exec_start(made["Id"], tty=True, socket=True))
-        return Attachment(*_take(stream), container, made["Id"])
+        options = {"stdin": True, "tty": True, "environment": dict(env), "detach_keys": DETACH_KEYS}
+        exec_id, stream = launch(api, container, list(command), **options)
+        return Attachment(*_take(stream), container, exec_id)
 
 
 def _take(stream: Hijacked) -> tuple[socket.socket, bytes]:
