@@ -27,8 +27,9 @@ def private_engine_in(folder, settings, monkeypatch):
         yield folder
     finally:
         private.stop()
-        # dockerd mounts its folder on itself, and after a kill it forgets to undo that.
-        subprocess.run(["umount", "--lazy", "--quiet", folder / "data"], capture_output=True)
+        # dockerd leaves the first mounted after a kill, and the second after a build with network.
+        for mount in (folder / "data", discovery.private_run_folder() / "exec/netns/default"):
+            subprocess.run(["umount", "--lazy", mount], capture_output=True)
         shutil.rmtree(discovery.private_run_folder(), ignore_errors=True)
         shutil.rmtree(folder, ignore_errors=True)
 
