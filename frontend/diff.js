@@ -23,7 +23,13 @@ function drawLines(diff) {
 
 export function drawCounts(files) {
   const sum = (name) => files.reduce((total, file) => total + file[name], 0);
-  return h("span.diff-counts", {}, h("span.added", {}, `+${sum("added")}`), " ", h("span.removed", {}, `−${sum("removed")}`));
+  return h(
+    "span.diff-counts",
+    {},
+    h("span.added", {}, `+${sum("added")}`),
+    " ",
+    h("span.removed", {}, `−${sum("removed")}`),
+  );
 }
 
 function drawFile(file, open, actions) {

@@ -4,7 +4,7 @@ import { create } from "asciinema-player";
 export function play(recording, screen) {
   create(recording, screen, {
     idleTimeLimit: 2,
-    fit: "both",
+    fit: "width",
     controls: true,
     autoPlay: true,
     terminalFontFamily: getComputedStyle(screen).getPropertyValue("--mono"),

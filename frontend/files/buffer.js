@@ -9,7 +9,10 @@ const ABSENT = { text: "", digest: null, crlf: false };
 
 export async function read(path) {
   try {
-    return await get("file/", { path });
+    const file = await get("file/", { path });
+    // A file that cannot be edited comes without a digest, and would seem to change at every check.
+    file.digest ??= (await get("file/digests/", { path })).digests[path];
+    return file;
   } catch (error) {
     if (error.code === "missing") return { path, ...ABSENT };
     throw error;
@@ -89,7 +92,8 @@ export class Buffer {
     } catch (error) {
       if (error.code !== "changed" && error.code !== "missing") throw error;
       await this.sync();
-      if (this.dirty || this.conflict) throw new Refused(`${path} was not saved: it has changed in the sandbox.`, "conflict");
+      if (this.dirty || this.conflict)
+        throw new Refused(`${path} was not saved: it has changed in the sandbox.`, "conflict");
     }
   }
 

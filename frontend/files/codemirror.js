@@ -1,11 +1,26 @@
 // How the editor looks and behaves. Colours are in static/css/editor.css.
 import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
-import { bracketMatching, foldGutter, indentOnInput, indentUnit, LanguageDescription, syntaxHighlighting } from "@codemirror/language";
+import {
+  bracketMatching,
+  foldGutter,
+  indentOnInput,
+  indentUnit,
+  LanguageDescription,
+  syntaxHighlighting,
+} from "@codemirror/language";
 import { languages } from "@codemirror/language-data";
 import { gotoLine, highlightSelectionMatches, search, searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState } from "@codemirror/state";
-import { drawSelection, EditorView, highlightActiveLine, highlightActiveLineGutter, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+import {
+  drawSelection,
+  EditorView,
+  highlightActiveLine,
+  highlightActiveLineGutter,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+} from "@codemirror/view";
 import { tagHighlighter, tags } from "@lezer/highlight";
 import { nameOf } from "../format.js";
 
@@ -14,7 +29,10 @@ const highlighter = tagHighlighter([
   { tag: [tags.string, tags.regexp, tags.inserted], class: "code-string" },
   { tag: [tags.number, tags.bool, tags.null, tags.atom, tags.escape, tags.attributeName], class: "code-constant" },
   { tag: [tags.function(tags.variableName), tags.function(tags.propertyName), tags.link], class: "code-function" },
-  { tag: [tags.function(tags.definition(tags.variableName)), tags.standard(tags.variableName)], class: "code-function" },
+  {
+    tag: [tags.function(tags.definition(tags.variableName)), tags.standard(tags.variableName)],
+    class: "code-function",
+  },
   { tag: [tags.typeName, tags.className, tags.namespace, tags.meta], class: "code-type" },
   { tag: tags.comment, class: "code-comment" },
   { tag: [tags.heading, tags.strong], class: "code-strong" },
@@ -42,7 +60,14 @@ const common = [
   closeBrackets(),
   search({ top: true }),
   syntaxHighlighting(highlighter),
-  keymap.of([{ key: "Ctrl-g", run: gotoLine }, ...closeBracketsKeymap, ...defaultKeymap, ...searchKeymap, ...historyKeymap, indentWithTab]),
+  keymap.of([
+    { key: "Ctrl-g", run: gotoLine },
+    ...closeBracketsKeymap,
+    ...defaultKeymap,
+    ...searchKeymap,
+    ...historyKeymap,
+    indentWithTab,
+  ]),
 ];
 
 /** The file's own indentation: that of the first line which opens a block. */

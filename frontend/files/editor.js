@@ -88,7 +88,8 @@ export class Editor {
       return h("span.truncate", {}, twins ? path.split("/").slice(-2).join("/") : nameOf(path));
     };
     const mark = ({ conflict, dirty }) =>
-      (conflict || dirty) && h("span.mark", { role: "img", "aria-label": conflict ? "conflict" : "unsaved" }, conflict ? "!" : "●");
+      (conflict || dirty) &&
+      h("span.mark", { role: "img", "aria-label": conflict ? "conflict" : "unsaved" }, conflict ? "!" : "●");
     return [
       { key: null, label: "Changes", mark: this.#changesMark, select: select(null) },
       ...open.map((buffer) => ({
@@ -104,7 +105,10 @@ export class Editor {
 
   async #close(buffer) {
     if (buffer.dirty) {
-      const choices = [{ label: "Discard", danger: true }, { label: "Save", primary: true }];
+      const choices = [
+        { label: "Discard", danger: true },
+        { label: "Save", primary: true },
+      ];
       const choice = await ask({ title: "Save your changes?", items: [buffer.path], choices });
       if (!choice) return;
       if (choice.primary) await this.save(buffer);
@@ -123,7 +127,10 @@ export class Editor {
     byId("conflict").hidden = !buffer?.conflict;
     if (!buffer?.conflict) return;
     const deleted = buffer.conflict.digest === null;
-    setText(byId("conflict-text"), deleted ? "This file was deleted in the sandbox." : "This file changed in the sandbox while you were editing it.");
+    setText(
+      byId("conflict-text"),
+      deleted ? "This file was deleted in the sandbox." : "This file changed in the sandbox while you were editing it.",
+    );
     setText(byId("keep-mine"), deleted ? "Save it again" : "Overwrite with mine");
     setText(byId("take-theirs"), deleted ? "Close it" : "Load the sandbox's");
   }
@@ -132,6 +139,9 @@ export class Editor {
     if (!this.#mounted) return setText(byId("file-position"), "");
     const { doc, selection } = this.#mounted.view.state;
     const line = doc.lineAt(selection.main.head);
-    setText(byId("file-position"), `Ln ${line.number}, Col ${selection.main.head - line.from + 1} · ${this.#mounted.crlf ? "CRLF" : "LF"}`);
+    setText(
+      byId("file-position"),
+      `Ln ${line.number}, Col ${selection.main.head - line.from + 1} · ${this.#mounted.crlf ? "CRLF" : "LF"}`,
+    );
   }
 }

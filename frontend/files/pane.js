@@ -6,6 +6,7 @@ import { inFolder } from "../format.js";
 import { confirmRevert } from "../workbench/actions.js";
 import { ask } from "../workbench/dialogs.js";
 import { episode } from "../workbench/episode.js";
+import { isAway } from "../workbench/presence.js";
 import { Editor } from "./editor.js";
 import { wireFinder } from "./finder.js";
 import { paced } from "./pacing.js";
@@ -15,7 +16,7 @@ import { wireUploads } from "./upload.js";
 export function filesPane() {
   const refresh = paced(async () => {
     if (!episode.active || document.hidden) return;
-    await Promise.all([tree.refresh(), editor.buffers.refresh().catch(ignoreRefusal), refreshChanges()]);
+    await Promise.all([tree.refresh(), refreshChanges(), !isAway() && editor.buffers.refresh().catch(ignoreRefusal)]);
   });
   const open = reporting((path) => editor.open(path));
   const tree = new Tree({ onOpen: open });
@@ -24,7 +25,13 @@ export function filesPane() {
   function changeActions({ path, status }) {
     const button = (label, action) =>
       h("button.button.quiet.small", { "aria-label": `${label} ${path}`, onclick: action }, label);
-    return [status !== "deleted" && button("Open", () => open(path)), button("Revert", reporting(() => confirmRevert([path])))];
+    return [
+      status !== "deleted" && button("Open", () => open(path)),
+      button(
+        "Revert",
+        reporting(() => confirmRevert([path])),
+      ),
+    ];
   }
 
   async function refreshChanges() {
@@ -59,6 +66,7 @@ export function filesPane() {
   wireUploads(byId("files"), { currentFolder: () => tree.folder, onUploaded: reveal });
 
   episode.on("reverted", refresh.now);
+  episode.on("returned", refresh.soon);
   episode.on("connection", refresh.soon);
   addEventListener("focus", refresh.soon);
   document.addEventListener("visibilitychange", refresh.soon);

@@ -80,7 +80,10 @@ export class Tree {
     if (drawn === this.#drawn) return;
     this.#drawn = drawn;
     const hadFocus = this.#element.contains(document.activeElement);
-    fill(this.#element, rows.map((row) => this.#drawRow(row)));
+    fill(
+      this.#element,
+      rows.map((row) => this.#drawRow(row)),
+    );
     const items = this.#items();
     const stop = items.find((item) => item.dataset.path === this.#cursor?.path) ?? items[0];
     if (stop) stop.tabIndex = 0;

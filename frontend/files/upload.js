@@ -14,7 +14,11 @@ async function send(file, path, extra = {}) {
   byId("uploading").hidden = false;
   bar.value = 0;
   try {
-    await postFiles("upload/", { path, ...extra, file }, { signal: cancel.signal, onProgress: (part) => (bar.value = part) });
+    await postFiles(
+      "upload/",
+      { path, ...extra, file },
+      { signal: cancel.signal, onProgress: (part) => (bar.value = part) },
+    );
   } finally {
     byId("uploading").hidden = true;
   }

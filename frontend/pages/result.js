@@ -13,7 +13,7 @@ async function showChanges(container) {
     else drawDiff(container, changes);
   } catch (error) {
     ignoreRefusal(error);
-    fill(container, h("p.muted", {}, error.code === 404 ? "No changes were kept for this episode." : error.message));
+    fill(container, h("p.muted", {}, error.message));
   }
 }
 

@@ -24,6 +24,7 @@ export function terminalsPane({ onOutput, onLeave }) {
   const [pane, strip, screens] = [byId("terminals"), byId("terminal-tabs"), byId("screens")];
   const connections = new Map();
   let wanted = recall("terminal") ?? MAIN;
+  let state;
   let shown = false;
   let focusWhenOpen = false;
   const current = () => connections.get(wanted) ?? [...connections.values()].at(-1);
@@ -54,7 +55,10 @@ export function terminalsPane({ onOutput, onLeave }) {
   }
 
   function follow() {
+    const refused = state === "submitting" && episode.active;
+    state = episode.status.state;
     if (!shown || !episode.active) return;
+    if (refused) current()?.terminal.focus();
     const { terminals } = episode.status;
     const gone = [...connections.keys()].filter((number) => !terminals.includes(number));
     const added = terminals.filter((number) => !connections.has(number));

@@ -11,7 +11,6 @@ export async function confirmRevert(paths) {
     choices: [{ label: "Revert", danger: true }],
   });
   if (sure) await episode.revert(paths);
-  return Boolean(sure);
 }
 
 async function submit(panes, saveNotes) {
@@ -39,7 +38,7 @@ async function submit(panes, saveNotes) {
 async function giveUp(saveNotes) {
   const sure = await ask({
     title: "Give up?",
-    text: "The episode ends without a grade and its sandbox is removed. Your notes, the timeline and the terminal recording are kept.",
+    text: "The episode ends without a grade and its sandbox is removed. Your changes, notes, timeline and terminal recording are kept.",
     choices: [{ label: "Give up", danger: true }],
   });
   if (!sure) return;
@@ -60,10 +59,11 @@ export function wireActions(panes, saveNotes) {
   const actions = {
     pause: { states: ["active"], run: () => episode.act("pause/") },
     resume: { states: ["paused", "stopped"], run: () => episode.act("resume/") },
-    present: { states: ["active"], run: () => episode.act("present/") },
+    present: { states: ["active", "paused"], run: () => episode.act("present/") },
     restart: { states: ["active"], run: restart },
     submit: { states: ["active"], run: () => submit(panes, saveNotes) },
-    cancel: { states: ["starting"], run: () => episode.act("give-up/") },
+    // A restart shows the same cover as a first start, but then there is work to lose.
+    cancel: { states: ["starting"], run: () => (episode.status.seconds ? giveUp(saveNotes) : episode.act("give-up/")) },
     "give-up": { states: ["starting", "active", "paused", "stopped"], run: () => giveUp(saveNotes) },
   };
   for (const button of document.querySelectorAll("[data-action]")) {

@@ -15,7 +15,10 @@ function showRefusal({ refusal }) {
   setText(byId("refusal-summary"), refusal.summary);
   if (banner.dataset.files !== JSON.stringify(refusal.files)) {
     banner.dataset.files = JSON.stringify(refusal.files);
-    fill(byId("refusal-files"), refusal.files.map((path) => h("li", {}, h("code", {}, path))));
+    fill(
+      byId("refusal-files"),
+      refusal.files.map((path) => h("li", {}, h("code", {}, path))),
+    );
   }
   byId("refusal-revert").hidden = !refusal.files.length;
 }
@@ -33,7 +36,7 @@ function showReason({ reason, refusal }) {
 export function showBanners() {
   const title = document.title;
   function showIdle() {
-    const left = episode.active ? episode.status.idle_stop_in : null;
+    const left = episode.status.idle_stop_in;
     byId("idle").hidden = left === null;
     if (left !== null) setText(byId("idle-left"), clock(left - episode.age));
     const wanted = left === null ? title : `Still there? ${title}`;
@@ -43,13 +46,9 @@ export function showBanners() {
   for (const show of [showRefusal, showDisk, showReason, showIdle]) episode.on("status", show);
   episode.on("connection", () => (byId("signed-out").hidden = episode.connection !== "signed_out"));
 
-  function dismiss(refusal) {
-    remember("dismissed", refusal.id);
+  byId("refusal-dismiss").onclick = () => {
+    remember("dismissed", episode.status.refusal.id);
     showRefusal(episode.status);
-  }
-  byId("refusal-dismiss").onclick = () => dismiss(episode.status.refusal);
-  byId("refusal-revert").onclick = reporting(async () => {
-    const { refusal } = episode.status;
-    if (await confirmRevert(refusal.files)) dismiss(refusal);
-  });
+  };
+  byId("refusal-revert").onclick = reporting(() => confirmRevert(episode.status.refusal.files));
 }

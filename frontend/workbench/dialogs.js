@@ -19,12 +19,25 @@ export function ask({ title, text, items = [], field, choices }) {
     { "aria-label": title },
     h(
       "form.stack",
-      { method: "dialog", onsubmit: (event) => void (chosen = { ...choices[event.submitter.value], value: input?.value }) },
+      {
+        method: "dialog",
+        onsubmit: (event) => void (chosen = { ...choices[event.submitter.value], value: input?.value }),
+      },
       h("h2", {}, title),
       text && h("p", {}, text),
-      items.length > 0 && h("ul.paths", {}, items.map((item) => h("li", {}, h("code", {}, item)))),
+      items.length > 0 &&
+        h(
+          "ul.paths",
+          {},
+          items.map((item) => h("li", {}, h("code", {}, item))),
+        ),
       field && h("label.field", {}, field.label, input),
-      h("div.row.choices", {}, h("button.button.quiet", { type: "button", onclick: () => dialog.close() }, "Cancel"), choices.map(button)),
+      h(
+        "div.row.choices",
+        {},
+        h("button.button.quiet", { type: "button", onclick: () => dialog.close() }, "Cancel"),
+        choices.map(button),
+      ),
     ),
   );
   document.body.append(dialog);

@@ -1,4 +1,4 @@
-// The episode's status as the server last gave it. Emits "status", "connection" and "reverted".
+// The episode's status as the server last gave it. Emits "status", "connection", "reverted" and "returned".
 import { backOff, get, ignoreRefusal, post, socket } from "../api.js";
 import { byId } from "../dom.js";
 

@@ -4,6 +4,17 @@ import { episode } from "./episode.js";
 
 const EVERY_MS = 30_000;
 const RETRY_MS = 1000;
+const AWAY_MS = 120_000;
+let seenAt = performance.now();
+
+/** While nobody is here the page must fetch no files, since the server takes that for a sign of life. */
+export const isAway = () => performance.now() - seenAt > AWAY_MS;
+
+function noticeReturn() {
+  const returned = isAway();
+  seenAt = performance.now();
+  if (returned) episode.dispatchEvent(new Event("returned"));
+}
 
 export function reportPresence() {
   let reportedAt = -Infinity;
@@ -23,5 +34,8 @@ export function reportPresence() {
   for (const name of ["keydown", "beforeinput", "pointerdown", "wheel"]) {
     const onActivity = () => report(episode.status.idle_stop_in === null ? EVERY_MS : RETRY_MS);
     addEventListener(name, onActivity, { capture: true, passive: true });
+  }
+  for (const name of ["keydown", "pointerdown", "pointermove", "wheel"]) {
+    addEventListener(name, noticeReturn, { capture: true, passive: true });
   }
 }

@@ -47,7 +47,8 @@ function wire(splitter) {
     moves[event.key]();
   };
   first.addEventListener("unfold", () => size || fold());
-  for (const button of document.querySelectorAll(`[data-fold="${splitter.id}"]`)) button.addEventListener("click", fold);
+  for (const button of document.querySelectorAll(`[data-fold="${splitter.id}"]`))
+    button.addEventListener("click", fold);
 }
 
 export function wireSplitters() {

@@ -11,7 +11,12 @@ export function drawTabs(strip, tabs, selectedKey) {
       if (step) tabs.at((at + step) % tabs.length).select(false);
       else if (event.key === "Delete") tab.close?.();
     };
-    const attributes = { role: "tab", "aria-selected": String(selected), tabindex: selected ? 0 : -1, title: tab.title };
+    const attributes = {
+      role: "tab",
+      "aria-selected": String(selected),
+      tabindex: selected ? 0 : -1,
+      title: tab.title,
+    };
     return h(
       "div.tab",
       { role: "presentation", onauxclick: (event) => void (event.button === 1 && tab.close?.()) },

@@ -4,6 +4,7 @@ from django import template
 
 from apps.accounts.models import User
 from apps.episodes.models import Episode, Purpose
+from apps.families import FAMILIES
 from apps.grading.models import Grade, Origin
 from apps.sandboxes.engine import connection
 from apps.tasks.exposure import is_exposed
@@ -12,10 +13,10 @@ from apps.tasks.models import Task
 register = template.Library()
 
 MEANINGS = {
-    Purpose.BASELINE: "A serious first attempt, to measure how people do.",
-    Purpose.PRACTICE: "Learning the task or the console, or trying again.",
-    Purpose.DEBUGGING: "Checking the task, its sandbox or its grader.",
-    Purpose.EXPLOIT: "Trying to earn the reward without solving the task.",
+    Purpose.BASELINE: "A serious first attempt",
+    Purpose.PRACTICE: "Learning, or another try",
+    Purpose.DEBUGGING: "Checking the task or its grader",
+    Purpose.EXPLOIT: "Earning the reward without solving it",
 }
 UNGRADED = {"pending": "Awaiting a verdict", "rejected": "Not gradable", "fault": "Grader fault, no score"}
 ICONS = {
@@ -32,11 +33,6 @@ ICONS = {
 @register.simple_tag
 def start_offer(task: Task, user: User) -> dict[str, Any]:
     """What `episodes/start.html` needs to know."""
-    try:
-        from apps.families import FAMILIES
-    except ImportError:
-        FAMILIES = {}
-
     attempts = Episode.objects.filter(task=task, solver=user, origin=Origin.HUMAN)
     family = FAMILIES.get(task.family)
     exposed = is_exposed(user, task)

@@ -69,7 +69,8 @@ def _words(event: Event) -> str:
         case "graded", {"status": status, "summary": summary}:
             return f"{UNGRADED[status]}. {summary}"
         case "clock_adjusted", {"seconds": seconds, "reason": reason}:
-            return f"The clock was corrected by {clock(abs(seconds))}. {reason}"
+            way = "back" if seconds <= 0 else "forward"
+            return f"The clock was set {way} by {clock(abs(seconds))}. {reason}"
         case "failed", {"reason": reason}:
             return f"The episode did not start. {reason}"
     return PLAIN.get(event.kind) or capfirst(event.kind.replace("_", " "))
