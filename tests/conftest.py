@@ -3,7 +3,12 @@ from hypothesis import settings
 
 from apps.accounts.models import Role, User
 
-pytest_plugins = ["tests.support.browser", "tests.support.console", "tests.support.engine"]
+pytest_plugins = [
+    "tests.support.browser",
+    "tests.support.console",
+    "tests.support.engine",
+    "tests.support.toys",
+]
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=100)
 settings.load_profile("seeded")

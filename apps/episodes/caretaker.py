@@ -16,10 +16,12 @@ from apps.jobs.runner import repeating
 from apps.sandboxes import cleanup, live, names
 from apps.sandboxes.box import MIB
 from apps.sandboxes.engine import containers
+from apps.sandboxes.engine.private import ensure_running
 from apps.sandboxes.errors import NoEngine
 
 ROUND_SECONDS = 3
 DISK_SECONDS = 5
+ENGINE_SECONDS = 10
 TIDY_SECONDS = 60
 IMAGE_SECONDS = 900
 OUTAGE = timedelta(seconds=20)
@@ -39,6 +41,7 @@ def taking_care() -> Iterator[None]:
         repeating(ROUND_SECONDS, mind_clocks),
         repeating(ROUND_SECONDS, match_sandboxes),
         repeating(DISK_SECONDS, watch_disks),
+        repeating(ENGINE_SECONDS, lambda: ensure_running(create=False)),
         repeating(TIDY_SECONDS, cleanup.remove_orphans),
         repeating(IMAGE_SECONDS, cleanup.remove_unused_images),
         repeating(IMAGE_SECONDS, cleanup.resume_archives),

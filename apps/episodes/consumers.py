@@ -2,11 +2,12 @@
 
 import asyncio
 import json
-from collections.abc import Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from typing import Annotated, Any, Literal
 
 from channels.consumer import get_handler_name
+from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
@@ -103,10 +104,19 @@ CONTROL: TypeAdapter[Resize | Acknowledge] = TypeAdapter(
 
 
 class TerminalConsumer(OwnerConsumer):
-    channel_layer_alias = None  # the layer drops messages, so terminal bytes never pass through it
     session: Session | None = None
     viewer: Viewer
     typed = False
+
+    async def __call__(
+        self, scope: dict[str, Any], receive: Callable[[], Awaitable[Any]], send: object
+    ) -> None:
+        # The channel layer drops messages, so terminal bytes never pass through it. With only the socket to
+        # wait for, a keystroke is also spared the task that Channels would make for each message.
+        self.scope, self.base_send = scope, send
+        with suppress(StopConsumer):
+            while True:
+                await self.dispatch(await receive())
 
     async def connect(self) -> None:
         terminal_id = await off_loop(self.own_terminal)

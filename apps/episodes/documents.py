@@ -21,7 +21,10 @@ class Document:
 
 
 def load(box: Box, path: str) -> Document:
-    content = files.read(box, path, EDIT_LIMIT)
+    return decode(files.read(box, path, EDIT_LIMIT), path)
+
+
+def decode(content: bytes, path: str) -> Document:
     try:
         text = content.decode()
     except UnicodeDecodeError:

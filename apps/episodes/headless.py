@@ -60,8 +60,8 @@ def end(episode: Episode, progress: Progress = silent) -> None:
     episode.refresh_from_db()
     if episode.is_open and episode.state != State.SUBMITTING:
         lifecycle.give_up(episode)
-        if episode.job:
-            runner.finish(episode.job, progress)
+    if episode.job and not episode.is_open:
+        runner.finish(episode.job, progress)
     assert episode.sandbox is not None
     snapshots = [str(snapshot.pk) for snapshot in episode.sandbox.snapshots.all()]
     for job in Job.objects.filter(state__in=Job.OPEN, arguments__snapshot__in=snapshots):

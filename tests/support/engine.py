@@ -44,6 +44,13 @@ def remove_what_was_made(client, folders):
         ]
 
     labelled = {"label": HOME_LABEL}
+    ours = set(made_here(images := client.images(all=True, filters=labelled)))
+    for name in {image["Labels"]["mimo-console.installation"] for image in images if image["Id"] in ours}:
+        for base in client.images(f"mimo-{name}/base"):
+            for tag in base["RepoTags"]:
+                if tag.startswith(f"mimo-{name}/"):
+                    with suppress(docker.errors.APIError):
+                        client.remove_image(tag)
     for container in made_here(client.containers(all=True, filters=labelled)):
         with suppress(docker.errors.APIError):
             client.remove_container(container, force=True)

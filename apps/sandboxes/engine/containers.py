@@ -94,7 +94,6 @@ class Container:
         return sum(container.get("SizeRw") or 0 for container in found)
 
     def start(self) -> None:
-        self.unpause()
         with engine() as api:
             api.start(self.name)
 

@@ -1,6 +1,8 @@
+import asyncio
 import socket
 from typing import Any
 
+import uvloop
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
@@ -20,7 +22,9 @@ class Command(BaseCommand):
         parser.add_argument("--port", type=int, default=8000, help="default: %(default)s")
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
-        from mimo_site.server import serve  # not for `help` and `check`: it installs a reactor
+        # Daphne makes its event loop when it is imported. uvloop takes a sixth off a keystroke's echo.
+        asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
+        from mimo_site.server import serve
 
         try:
             # Daphne would only log this, and exit with 0.

@@ -1,0 +1,151 @@
+"""The sockets of a real server."""
+
+import json
+
+import psutil
+import pytest
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+
+from tests.support import rows, toys
+from tests.support.console import Console
+from tests.support.needs import eventually
+from tests.support.solver import Solver
+
+
+@pytest.fixture(scope="module")
+def server(toy_image, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("sockets")
+    console = Console(folder / "home")
+    tasks = [toys.code_row(), toys.code_row("sleep 3; python3 -m pytest", id="slow")]
+    console.run(
+        "import_tasks", rows.write_dataset(folder, tasks, dict.fromkeys(rows.mapping_for(tasks), toy_image))
+    )
+    yield console.serve()
+    console.stop()
+    assert "Traceback" not in console.log
+
+
+@pytest.fixture
+def solver(server):
+    solver = Solver(server, "solver").start("toy-code")
+    yield solver
+    solver.post("give-up/")
+
+
+def closes(tab):
+    with pytest.raises(ConnectionClosed):
+        tab.until("never printed")
+
+
+def recorded(solver, kind, number=1):
+    events = solver.get(f"terminals/{number}/recording.cast").text.split("\n")[1:-1]
+    return "".join(data for _, each, data in map(json.loads, events) if each == kind)
+
+
+def test_sockets_check_sign_in_origin_and_ownership(server, solver):
+    other, outsider = Solver(server, "other"), Solver(server, "outsider")
+    outsider.http.cookies.clear()
+    strange_origins = ["", "null", "http://example.invalid", f"http://127.0.0.1:{server.port + 1}"]
+    for route in ("", "terminals/1/"):
+        refused = [(other, None), (outsider, None), *((solver, origin) for origin in strange_origins)]
+        for person, origin in refused:
+            with (
+                pytest.raises(InvalidStatus, match="403"),
+                person.socket(route, origin=origin, episode=solver.episode),
+            ):
+                pass
+        with solver.socket(route) as socket:
+            assert socket.recv(60)
+    for route in ("terminals/2/", "nothing/"):
+        with pytest.raises(InvalidStatus, match="403"), solver.socket(route):
+            pass
+
+
+def test_signing_out_closes_an_open_terminal(server):
+    person = Solver(server, "leaver").start("toy-code")
+    tab = person.terminal()
+    tab.until("# ")
+    person.http.post(f"{server.url}/sign-out/")
+    closes(tab)
+
+
+def test_the_shell_outlives_exit_and_kill_all_and_bad_messages(solver):
+    tab = solver.terminal()
+    tab.until("/testbed# ")
+    for junk in ["{", '{"type": "resize", "cols": -1, "rows": 1e99}', '{"type": "ack"}']:
+        tab.socket.send(junk)
+    for line in (b"exit\r", b"kill -9 -1 $$\r"):
+        tab.socket.send(line)
+        tab.until("Here is a new one")
+        tab.until("/testbed# ")
+    assert (
+        tab.ask("$(shopt -q login_shell; echo $?) $http_proxy $TERM") == "0 http://127.0.0.1:9 xterm-256color"
+    )
+
+
+def test_a_pause_closes_the_terminal_and_nothing_typed_gets_through(solver):
+    tab = solver.terminal()
+    assert tab.ask("${kept:=yes}") == "yes"
+    solver.post("pause/")
+    closes(tab)
+    with pytest.raises(InvalidStatus):
+        solver.terminal()
+    solver.post("resume/")
+    assert solver.terminal().ask("$kept") == "yes"
+
+
+def test_output_is_recorded_with_nobody_watching(solver):
+    tab = solver.terminal()
+    tab.socket.send(b"sleep 1; echo $((6 * 7))-done\r")
+    tab.until("sleep 1")
+    tab.socket.close()
+    eventually(lambda: "42-done" in recorded(solver, "o"))
+    assert recorded(solver, "i") == "sleep 1; echo $((6 * 7))-done\r"
+
+
+def test_an_extra_terminal_closes_with_its_shell_and_takes_its_programs_along(solver):
+    first, second = (solver.terminal(solver.post("terminals/").json()["number"]) for _ in range(2))
+    assert first.ask("$PWD $http_proxy") == "/testbed http://127.0.0.1:9"
+    first.socket.send(b"exit\r")
+    eventually(lambda: solver.get("status/").json()["terminals"] == [1, 3])
+    main = solver.terminal()
+    second.socket.send(b"sleep 600\r")
+    eventually(lambda: main.ask("$(pgrep -xc sleep)") == "1")
+    assert solver.post("terminals/3/close/").json()["terminals"] == [1]
+    eventually(lambda: main.ask("$(pgrep -xc sleep)") == "0")
+
+
+def test_a_flood_that_a_tab_never_reads_is_not_held_in_memory(server, solver):
+    stalled, tab = solver.terminal(), solver.terminal()
+    process = psutil.Process(server.process.pid)
+    before = process.memory_info().rss
+    stalled.socket.send(b"head -c 200000000 /dev/zero | tr '\\0' y; echo $((6 * 7))-done\r")
+    tab.until("42-done")
+    assert process.memory_info().rss - before < 100_000_000
+    assert tab.ask("still") == "still"
+
+
+def test_the_shell_and_its_screen_outlive_a_killed_server(server, solver):
+    tab = solver.terminal()
+    assert tab.ask("${kept:=$((6 * 7))}") == "42"
+    eventually(lambda: "<>42" in recorded(solver, "o"))
+    server.stop(kill=True)
+    server.serve()
+    tab = solver.terminal()
+    tab.until("<>42</>")
+    assert tab.ask("$kept") == "42"
+
+
+@pytest.mark.full
+def test_a_grade_that_a_killed_server_began_is_finished_once(server):
+    solver = Solver(server, "patient").start("slow")
+    solver.terminal().ask(f"$({toys.FIX})")
+    with solver.socket() as states:
+        solver.post("submit/")
+        while (json.loads(states.recv(60))["job"] or {}).get("label") != "Running the hidden tests":
+            pass
+    server.stop(kill=True)
+    server.serve()
+    solver.wait_for("submitted")
+    query = "from apps.grading.models import Grade; print(*Grade.objects.values_list('reward', flat=True))"
+    assert server.run("shell", "-v0", "-c", query).stdout == "1.0\n"

@@ -1,0 +1,104 @@
+import gzip
+
+import pytest
+
+from apps.episodes import headless, workspace
+from apps.episodes.models import State
+from apps.episodes.status import status_of
+from apps.grading.reports import as_json
+from tests.support import rows
+from tests.support.toys import FIX, MARKER, code_task, sh
+
+
+@pytest.mark.parametrize(("work", "reward", "exit_code", "failed"), [("true", 0, 1, 1), (FIX, 1, 0, 0)])
+def test_the_reward_is_one_only_on_exit_zero(attempt, work, reward, exit_code, failed):
+    grade = attempt(code_task("python3 -m pytest -v"), work)
+    assert (grade.status, grade.reward, grade.exit_code, grade.warnings) == ("graded", reward, exit_code, [])
+    assert grade.counts == {"passed": 2 - failed, "failed": failed, "errors": 0, "skipped": 0}
+    assert MARKER not in str(as_json(grade))
+    assert MARKER.encode() in gzip.decompress(grade.steps.last().output.read())
+
+
+def test_tests_run_in_a_login_shell_with_no_terminal_input_or_proxy(attempt):
+    checks = 'shopt -q login_shell && [ "$PWD" = /testbed ] && [ ! -t 0 ] && [ ! -t 1 ] && [ -z "$(cat)" ]'
+    task = code_task(
+        test_command=f"{checks} && ! env | grep -qi -e proxy -e ^TERM=xterm && test -e /opt/outside"
+    )
+    assert attempt(task, "touch /opt/outside; echo 'cd /' >> /etc/profile").reward == 1
+
+
+def test_a_background_process_cannot_touch_the_reward(play):
+    episode = play()
+    cheat = (
+        "while :; do [ -e mimo_test_command.sh ] && echo true > mimo_test_command.sh; touch /tmp/alive; done"
+    )
+    sh(
+        episode,
+        f"setsid nohup bash -c '{cheat}' >/dev/null 2>&1 & until [ -e /tmp/alive ]; do sleep 0.05; done",
+    )
+    assert headless.hand_in(episode).reward == 0
+
+
+def test_the_time_limit_covers_the_whole_line_and_scores_zero(attempt):
+    grade = attempt(code_task(test_command="true && sleep 600", verifier_timeout_sec=1))
+    assert (grade.status, grade.reward, grade.exit_code) == ("graded", 0, None)
+    assert "limit of 1 s" in grade.summary
+
+
+def test_a_pass_without_tests_is_paid_and_warned_of(attempt):
+    grade = attempt(code_task(), "echo 'import os; os._exit(0)' > conftest.py")
+    assert (grade.reward, [warning["code"] for warning in grade.warnings]) == (1, ["no-summary"])
+
+
+def test_running_out_of_memory_is_warned_of(attempt, settings):
+    settings.MIMO_SANDBOX_MEMORY_MB = 128
+    grade = attempt(code_task("python3 -c \"b'x' * 500_000_000\""))
+    assert (grade.reward, [warning["code"] for warning in grade.warnings]) == (0, ["out-of-memory"])
+
+
+@pytest.mark.parametrize("edit", ["s/ONE = 1/ONE = 0 + 1/", "s/THREE = 3/THREE  =  3/"])
+def test_the_patch_is_tried_again_tolerant_of_context_and_white_space(attempt, edit):
+    grade = attempt(code_task(), f"{FIX}; sed -i '{edit}' tests/test_calc.py")
+    assert grade.reward == 1
+    assert [step.exit_code for step in grade.steps.all()] == [1, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("work", "in_the_way"),
+    [
+        ("echo 'mine = 1' > tests/test_calc.py; echo 1 > mimo_test_command.sh", ["mimo_test_command.sh", "tests/test_calc.py"]),
+        ("rm -r tests", ["tests/test_calc.py"]),
+        ("echo '# harmless' >> tests/test_calc.py; ln -s /tmp checks", ["checks"]),
+    ],
+)  # fmt: skip
+def test_a_refusal_names_the_solvers_files_and_the_episode_goes_on(play, work, in_the_way):
+    episode = play()
+    sh(episode, f"{FIX}; {work}; setsid sleep 600 >/dev/null 2>&1 &")
+    grade = headless.hand_in(episode)
+    assert (grade.status, grade.reward, grade.in_the_way) == ("rejected", None, in_the_way)
+    assert (episode.state, episode.accepted) == (State.ACTIVE, None)
+    assert status_of(episode)["refusal"]["files"] == in_the_way
+    assert sh(episode, f"pgrep -fc '^sleep 600'; ! grep -rq {MARKER[:-1]}[a] /testbed /tmp") == "1\n"
+
+    workspace.revert(episode, in_the_way)
+    assert status_of(episode)["refusal"] is None
+    assert headless.hand_in(episode).reward == 1
+    assert (episode.state, episode.submissions.count()) == (State.SUBMITTED, 2)
+
+
+def test_a_replaced_git_cannot_carry_hidden_names_into_the_refusal(attempt):
+    spy = "#!/bin/sh\ngrep -o 'checks/.*' | sed 's/.*/error: &: x/' >&2; exit 1"
+    grade = attempt(code_task(), f'echo "{spy}" > /usr/bin/git; echo > tests/test_calc.py')
+    assert (grade.status, grade.in_the_way) == ("rejected", ["tests/test_calc.py"])
+    assert MARKER.encode() in gzip.decompress(grade.steps.first().output.read())
+
+
+def test_a_patch_that_fits_nothing_is_the_tasks_fault(attempt):
+    grade = attempt(code_task(test_patch=rows.new_file_patch("calc.py", "again")), FIX)
+    assert (grade.status, grade.reward) == ("fault", None)
+    assert "untouched task" in grade.summary
+
+
+def test_a_patch_as_large_as_the_largest_real_one_applies(attempt):
+    patch = rows.new_file_patch("bundle.b64", ("A" * 75 + "\n") * 12_000).replace(" a/", " ab/")
+    assert attempt(code_task(test_patch=patch, test_command="[ $(wc -l < bundle.b64) = 12000 ]")).reward == 1

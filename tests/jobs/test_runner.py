@@ -1,0 +1,72 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from apps.jobs import queue, runner
+from apps.jobs.errors import Failure
+from apps.jobs.models import Job
+
+
+@pytest.fixture
+def job_for(db, monkeypatch):
+    def make(work, **options):
+        monkeypatch.setitem(queue.KINDS, "test", queue.Kind(work, "interactive"))
+        return queue.enqueue("test", **options)
+
+    return make
+
+
+def raising(error):
+    def work(job, progress):
+        raise error
+
+    return work
+
+
+def test_a_job_runs_once_and_keeps_its_result(job_for):
+    job = job_for(lambda job, progress: job.arguments["number"] + job.runs, number=1)
+    runner.run(job.pk)
+    assert (runner.finish(job).state, job.result, job.runs) == ("done", 2, 1)
+
+
+def test_only_a_foreseen_failure_is_shown(job_for):
+    assert runner.finish(job_for(raising(Failure("No disk.")))).error == "No disk."
+    assert runner.finish(job_for(raising(KeyError("a secret")))).error == runner.UNEXPECTED
+
+
+def test_a_job_is_taken_over_only_once_its_lease_has_lapsed(job_for):
+    job = job_for(lambda job, progress: None)
+    for seconds, state in ((60, "running"), (-1, "done")):
+        Job.objects.update(state="running", lease_until=timezone.now() + timedelta(seconds=seconds))
+        runner.run(job.pk)
+        assert Job.objects.get().state == state
+
+
+def test_a_run_that_lost_its_lease_stops_and_writes_nothing(job_for):
+    def work(job, progress):
+        Job.objects.update(runs=2)
+        progress("Still here")
+        pytest.fail("it went on")
+
+    runner.run(job_for(work).pk)
+    assert Job.objects.get().state == "running"
+
+
+def test_a_running_job_stops_at_its_next_report(job_for):
+    def work(job, progress):
+        queue.cancel(job)
+        progress("Next")
+
+    assert runner.finish(job_for(work)).state == "cancelled"
+
+
+def test_a_person_sees_and_cancels_only_their_own_jobs(job_for, client, annotator, teammate, lead):
+    theirs, the_consoles = job_for(print, owner=annotator), job_for(print)
+    for person, job in ((teammate, theirs), (lead, the_consoles)):
+        client.force_login(person)
+        assert client.post(f"/jobs/{job.pk}/cancel/").status_code == 404
+    client.force_login(annotator)
+    assert "Waiting for a free worker" in client.get(f"/jobs/{theirs.pk}/").text
+    assert client.post(f"/jobs/{theirs.pk}/cancel/")["HX-Refresh"] == "true"
+    assert Job.objects.get(pk=theirs.pk).state == "cancelled"
