@@ -1,4 +1,4 @@
-"""One small blocking WebSocket client for both terminals, so that neither is timed through a library's threads."""
+"""One blocking WebSocket client for both terminals, so that neither is timed through a library's threads."""
 
 import json
 import socket

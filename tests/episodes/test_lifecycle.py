@@ -102,7 +102,7 @@ def test_a_sandbox_past_its_disk_is_stopped_and_can_be_cleaned_up(play):
     assert episode.state == State.STOPPED and "10 MB" in episode.reason
     resumed(episode)
     caretaker.watch_disks()
-    with pytest.raises(Failure, match="Nothing was submitted.*Delete some files"):
+    with pytest.raises(Failure, match=r"Nothing was submitted.*Delete some files"):
         headless.hand_in(episode)
     sh(episode, "rm f?")
     assert headless.hand_in(episode).reward == 1

@@ -66,11 +66,14 @@ def test_the_patch_is_tried_again_tolerant_of_context_and_white_space(attempt, e
 @pytest.mark.parametrize(
     ("work", "in_the_way"),
     [
-        ("echo 'mine = 1' > tests/test_calc.py; echo 1 > mimo_test_command.sh", ["mimo_test_command.sh", "tests/test_calc.py"]),
+        (
+            "echo 'mine = 1' > tests/test_calc.py; echo 1 > mimo_test_command.sh",
+            ["mimo_test_command.sh", "tests/test_calc.py"],
+        ),
         ("rm -r tests", ["tests/test_calc.py"]),
         ("echo '# harmless' >> tests/test_calc.py; ln -s /tmp checks", ["checks"]),
     ],
-)  # fmt: skip
+)
 def test_a_refusal_names_the_solvers_files_and_the_episode_goes_on(play, work, in_the_way):
     episode = play()
     sh(episode, f"{FIX}; {work}; setsid sleep 600 >/dev/null 2>&1 &")

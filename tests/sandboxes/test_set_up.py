@@ -27,13 +27,13 @@ HIDING_PLACES = {
         "git symbolic-ref refs/remotes/origin/HEAD refs/remotes/origin/gone"
     ),
     "broken refs": "printf '%040d\\n' 1 > .git/refs/heads/broken; echo junk > .git/refs/tags/junk",
-    "a kept pack": "git branch n $future; git gc -q; for p in .git/objects/pack/*.pack; do touch ${p%pack}keep; done",
+    "a kept pack": "git branch n $future; git gc -q; p=$(ls .git/objects/pack/*.pack); touch ${p%pack}keep",
     "an alternate": "rm -rf .git/objects/??; echo /upstream/objects > .git/objects/info/alternates",
     "another worktree": "git worktree add -q --detach /w $future; rm -rf /w",
     "a detached HEAD's branch": "git checkout -q --detach; git branch -f main $future",
     "a partial clone": (
-        "cd /; rm -rf /r; git clone -q --filter=blob:none file:///upstream /r; cd /r; git reset -q --hard HEAD~; "
-        "git branch older HEAD~"
+        "cd /; rm -rf /r; git clone -q --filter=blob:none file:///upstream /r; cd /r; "
+        "git reset -q --hard HEAD~; git branch older HEAD~"
     ),
     "the main repository of a worktree": (
         "cd /; mv /r /main; git -C /main worktree add -q --detach /r; git -C /main reset -q --hard $future"
@@ -112,7 +112,8 @@ def test_go_is_put_on_the_path_and_given_the_images_module_cache(box, answers, f
     bash(
         box,
         f"mkdir -p /usr/local/go/bin {filled}/pkg/mod/example.org; echo 'echo Welcome' >> /etc/profile\n"
-        f"printf '#!/bin/sh\\ncase $2 in {answers};; esac' > /usr/local/go/bin/go; chmod +x /usr/local/go/bin/go",
+        f"printf '#!/bin/sh\\ncase $2 in {answers};; esac' > /usr/local/go/bin/go\n"
+        "chmod +x /usr/local/go/bin/go",
     )
     assert box.run(script("toolchains")).ok
     seen = box.run(script("login", "/", 'command -v go; echo "$GOMODCACHE:$GOPATH"')).output.decode()
