@@ -68,7 +68,7 @@ export class Editor {
     this.onSelect(current?.path);
 
     setText(byId("file-path"), current?.path ?? "");
-    setText(byId("file-why"), current?.why ?? "");
+    setText(byId("file-why"), current?.why ? `${current.why} Download it, or use the terminal.` : "");
     byId("file-why").hidden = !current?.why;
     byId("download").href = current ? url("download/", { path: current.path }) : "#";
     byId("download").download = current ? nameOf(current.path) : "";
