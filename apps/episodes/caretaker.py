@@ -2,20 +2,21 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import timedelta
 
 from django.conf import settings
 from django.db.models import Q
 from django.utils import timezone
 
-from apps.episodes import clock, lifecycle
+from apps.episodes import clock, headless, lifecycle
 from apps.episodes.models import Episode, State
 from apps.episodes.terminals import chunks
 from apps.episodes.transitions import changing, settle
+from apps.jobs.models import Job
+from apps.jobs.queue import enqueue
 from apps.jobs.runner import repeating
 from apps.sandboxes import cleanup, live, names
 from apps.sandboxes.box import MIB
-from apps.sandboxes.engine import containers
+from apps.sandboxes.engine import connection, containers
 from apps.sandboxes.engine.private import ensure_running
 from apps.sandboxes.errors import NoEngine
 
@@ -24,7 +25,6 @@ DISK_SECONDS = 5
 ENGINE_SECONDS = 10
 TIDY_SECONDS = 60
 IMAGE_SECONDS = 900
-OUTAGE = timedelta(seconds=20)
 DISK_SLACK = MIB
 
 WANTED = {
@@ -43,6 +43,8 @@ def taking_care() -> Iterator[None]:
         repeating(DISK_SECONDS, watch_disks),
         repeating(ENGINE_SECONDS, lambda: ensure_running(create=False)),
         repeating(TIDY_SECONDS, cleanup.remove_orphans),
+        repeating(TIDY_SECONDS, keep_changes_again),
+        repeating(TIDY_SECONDS, headless.end_abandoned),
         repeating(IMAGE_SECONDS, cleanup.remove_unused_images),
         repeating(IMAGE_SECONDS, cleanup.resume_archives),
         repeating(IMAGE_SECONDS, chunks.merge_finished),
@@ -52,23 +54,26 @@ def taking_care() -> Iterator[None]:
 
 def mind_clocks() -> None:
     """Time without a server, and the wait that leads to an idle stop, are not the solver's."""
-    now = timezone.now()
     holding = Episode.objects.filter(state__in=(State.ACTIVE, State.PAUSED))
     for episode in holding:
-        if _idle(episode) or (episode.clock_since and episode.served_at < now - OUTAGE):
-            _take_time_back(episode)
-    if (running := holding.filter(clock_since__isnull=False)).exists():
-        running.update(served_at=now)
+        if _idle(episode) or clock.had_outage(episode):
+            with changing(episode):  # which takes an outage's time back
+                if _idle(episode):
+                    clock.stop_as_of(episode, episode.active_at, "There was no activity.")
+                    reason = f"The sandbox was stopped after {settings.MIMO_IDLE_MINUTES:g} idle minutes."
+                    lifecycle.stop(episode, f"{reason} Your files are kept.")
+    now = timezone.now()
+    if (served := holding.filter(clock_since__isnull=False, served_at__gte=now - clock.OUTAGE)).exists():
+        served.update(served_at=now)
 
 
-def _take_time_back(episode: Episode) -> None:
-    with changing(episode):
-        if _idle(episode):
-            clock.stop_as_of(episode, episode.active_at, "There was no activity.")
-            reason = f"The sandbox was stopped after {settings.MIMO_IDLE_MINUTES:g} idle minutes."
-            lifecycle.stop(episode, f"{reason} Your files are kept.")
-        elif episode.served_at < timezone.now() - OUTAGE:
-            clock.stop_as_of(episode, episode.served_at, "The server was not running.")
+def keep_changes_again() -> None:
+    """A sandbox that was given up while the engine was down stays until its changes have been kept."""
+    waiting = Episode.objects.filter(job__kind="keep_changes", job__state=Job.State.FAILED)
+    for episode in waiting.filter(sandbox__removed_at=None):
+        if not connection.problem():
+            with changing(episode):
+                episode.job = enqueue("keep_changes", episode=str(episode.pk))
 
 
 def _idle(episode: Episode) -> bool:

@@ -7,8 +7,10 @@ from django.utils import timezone
 
 from apps.episodes import events
 from apps.episodes.models import Episode, State
+from apps.grading.models import Origin
 
 IDLE_WARNING = timedelta(minutes=5)
+OUTAGE = timedelta(seconds=20)
 
 
 def start(episode: Episode) -> None:
@@ -27,6 +29,12 @@ def stop_as_of(episode: Episode, moment: datetime, reason: str) -> None:
         stop(episode)
         episode.banked_seconds = max(episode.banked_seconds - unworked, 0)
         events.log(episode, "clock_adjusted", events.CONSOLE, seconds=-round(unworked), reason=reason)
+
+
+def had_outage(episode: Episode) -> bool:
+    """The server was down or asleep while the clock ran. Only a person in a browser depends on it."""
+    ticking = episode.clock_since is not None and episode.origin == Origin.HUMAN
+    return ticking and episode.served_at < timezone.now() - OUTAGE
 
 
 def idle_stop_at(episode: Episode) -> datetime | None:

@@ -1,6 +1,9 @@
 """One whole episode without a browser."""
 
 import secrets
+from datetime import timedelta
+
+from django.utils import timezone
 
 from apps.episodes import lifecycle, submitting, tools, workspace
 from apps.episodes.models import Episode, Purpose, State
@@ -12,6 +15,7 @@ from apps.jobs.progress import Progress, silent
 from apps.tasks.models import Task
 
 SOLVER_NAME = "command line"
+ABANDONED = timedelta(seconds=tools.BASH_SECONDS + 300)
 
 
 class BadPatch(Failure):
@@ -19,10 +23,11 @@ class BadPatch(Failure):
 
 
 def begin(task: Task, progress: Progress = silent) -> Episode:
+    end_abandoned()
     episode = lifecycle.create(task, Origin.PROBE, None, SOLVER_NAME, Purpose.DEBUGGING)
     try:
         wait(episode, progress)
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, SystemExit):
         end(episode)
         raise
     if episode.state != State.ACTIVE:
@@ -55,8 +60,8 @@ def hand_in(episode: Episode, answer: str = "", progress: Progress = silent) -> 
     return grade
 
 
-def end(episode: Episode, progress: Progress = silent) -> None:
-    """Leave nothing for later: no sandbox, and every submission archived."""
+def end(episode: Episode, progress: Progress = silent) -> list[str]:
+    """Leave nothing for later: no sandbox, and every submission archived. Returns what went wrong."""
     episode.refresh_from_db()
     if episode.is_open and episode.state != State.SUBMITTING:
         lifecycle.give_up(episode)
@@ -64,8 +69,17 @@ def end(episode: Episode, progress: Progress = silent) -> None:
         runner.finish(episode.job, progress)
     assert episode.sandbox is not None
     snapshots = [str(snapshot.pk) for snapshot in episode.sandbox.snapshots.all()]
-    for job in Job.objects.filter(state__in=Job.OPEN, arguments__snapshot__in=snapshots):
-        runner.finish(job, progress)
+    jobs = Job.objects.filter(state__in=Job.OPEN, arguments__snapshot__in=snapshots)
+    return [job.error for job in jobs if runner.finish(job, progress).error]
+
+
+def end_abandoned() -> None:
+    """Nobody can give up the episode of a command that was killed, and it would hold its place for ever."""
+    unowned = Episode.objects.filter(solver=None, ended_at=None, active_at__lt=timezone.now() - ABANDONED)
+    for episode in unowned.exclude(job__lease_until__gt=timezone.now()):
+        if episode.state == State.SUBMITTING:
+            wait(episode)
+        end(episode)
 
 
 def wait(episode: Episode, progress: Progress = silent) -> None:

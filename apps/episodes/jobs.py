@@ -42,7 +42,7 @@ def keep_changes(job: Job, progress: Progress) -> None:
     """What a solver had done when they gave up stays readable after the sandbox has gone."""
     sandbox = _episode(job).sandbox
     assert sandbox is not None
-    if sandbox.disk_bytes <= sandbox.disk_limit:
+    if sandbox.disk_bytes <= sandbox.disk_limit and live.container_of(sandbox).status() != "missing":
         freeze(sandbox, job.pk, keep=False)
     live.remove(sandbox)
 

@@ -15,6 +15,7 @@ from django.utils import timezone
 from apps.episodes import clock
 from apps.episodes.errors import WrongState
 from apps.episodes.models import Episode, State
+from apps.jobs.models import Job
 from apps.sandboxes import live
 from apps.sandboxes.errors import SandboxError
 
@@ -31,6 +32,8 @@ def changing(episode: Episode) -> Iterator[None]:
     with transaction.atomic():
         episode.refresh_from_db(from_queryset=Episode.objects.select_for_update())
         before = (episode.state, episode.reason, episode.clock_since, clock.idle_warning(episode))
+        if clock.had_outage(episode):
+            clock.stop_as_of(episode, episode.served_at, "The server was not running.")
         yield
         episode.save()
         if before != (episode.state, episode.reason, episode.clock_since, None):
@@ -83,4 +86,6 @@ def _follow(episode: Episode) -> None:
 
 
 def _awaits_keeping(episode: Episode) -> bool:
-    return episode.job is not None and episode.job.kind == "keep_changes" and episode.job.is_open
+    return (
+        episode.job is not None and episode.job.kind == "keep_changes" and episode.job.state != Job.State.DONE
+    )

@@ -14,7 +14,7 @@ from django.utils import timezone
 from apps.jobs.progress import Progress
 from apps.sandboxes import bases, layers, names
 from apps.sandboxes.box import MIB
-from apps.sandboxes.engine import images
+from apps.sandboxes.engine import facts, images
 from apps.sandboxes.errors import SandboxError
 from apps.sandboxes.models import Layer, Snapshot
 from apps.sandboxes.scratch import scratch
@@ -36,6 +36,11 @@ def store(snapshot: Snapshot) -> None:
         image, base = images.find(tag_of(snapshot)), images.find(snapshot.base.digest)
         if image is None:
             raise SandboxError(LOST)
+        # The engine writes a whole export to its own disk first, and running tests need that disk too.
+        if not facts.has_room(image.size + settings.MIMO_SPARE_DISK_MB * MIB):
+            raise SandboxError(
+                f"Archiving needs {image.size // MIB:,} MB more free space on the engine's disk."
+            )
         # The export includes the base, of up to 14 GB. Its size gives it away, which spares spooling it.
         likely = 2 * (image.size - (base.size if base else 0)) + 64 * MIB
         for largest in (likely, math.inf):

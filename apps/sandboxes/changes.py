@@ -35,7 +35,9 @@ def changes(box: Box, sandbox: Sandbox) -> dict[str, Any]:
             "The sandbox's own tools no longer work, so its changes cannot be listed."
         ) from error
     before = _originals(sandbox, list(now))
-    found = (diffs.compare(path.decode(errors="replace"), before.get(path), now[path]) for path in now)
+    found = (
+        diffs.compare(path.decode(errors="replace"), before.get(path), now[path]) for path in sorted(now)
+    )
     return {"files": [asdict(diff) for diff in found if diff], "more": more}
 
 

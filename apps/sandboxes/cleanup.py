@@ -1,5 +1,6 @@
 """Removing what this installation put in the engine and no longer needs."""
 
+import math
 from datetime import datetime, timedelta
 
 from django.conf import settings
@@ -8,12 +9,13 @@ from django.utils import timezone
 
 from apps.jobs.models import Job
 from apps.jobs.queue import enqueue
-from apps.sandboxes import bases, names
+from apps.sandboxes import archive, bases, names
 from apps.sandboxes.engine import containers, images
 from apps.sandboxes.models import BaseImage, Sandbox, Scratch, Snapshot
 
 # Long enough for a quick regrade, and for the row of an image that has only just been made.
 GRACE = timedelta(hours=1)
+MOST_DESCRIPTIONS = 3  # a solver who broke the sandbox's tools has a snapshot that can never be described
 
 
 def remove_orphans() -> list[str]:
@@ -45,12 +47,17 @@ def remove_unused_images(keep: timedelta | None = None, grace: timedelta = GRACE
 
 
 def resume_archives() -> None:
-    """Try again where archiving failed, as it does while the engine is down or the disk is full."""
-    waiting = Job.objects.filter(kind="archive_snapshot", state__in=Job.OPEN)
-    queued = {job.arguments["snapshot"] for job in waiting}
-    for snapshot in Snapshot.objects.filter(keep=True, archived_at=None):
-        if str(snapshot.pk) not in queued:
-            enqueue("archive_snapshot", snapshot=str(snapshot.pk))
+    """Try again where archiving or describing failed, as they do while the engine is down or full."""
+    unfinished = {
+        "archive_snapshot": (Snapshot.objects.filter(keep=True, archived_at=None), math.inf),
+        "describe_snapshot": (Snapshot.objects.filter(diff=""), MOST_DESCRIPTIONS),
+    }
+    for kind, (snapshots, most) in unfinished.items():
+        for snapshot in snapshots:
+            jobs = Job.objects.filter(kind=kind, arguments__snapshot=str(snapshot.pk))
+            hopeful = jobs.count() < most and images.find(archive.tag_of(snapshot))
+            if hopeful and not jobs.filter(state__in=Job.OPEN).exists():
+                enqueue(kind, snapshot=str(snapshot.pk))
 
 
 def _needed(image: images.Image, recent: datetime, stale: datetime) -> bool:

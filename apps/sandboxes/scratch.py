@@ -11,6 +11,7 @@ from apps.jobs.errors import Cancelled
 from apps.jobs.runner import repeating
 from apps.sandboxes import names
 from apps.sandboxes.box import MIB, Limits
+from apps.sandboxes.engine import facts
 from apps.sandboxes.engine.containers import Container
 from apps.sandboxes.errors import SandboxError
 from apps.sandboxes.models import Scratch
@@ -20,6 +21,7 @@ logger = logging.getLogger(__name__)
 
 LEASE = timedelta(seconds=60)
 WATCH_SECONDS = 3
+LEAST_FREE = 64 * MIB
 
 
 @contextmanager
@@ -31,7 +33,13 @@ def scratch(
     container = Container(row.container)
     interruptions: list[Exception] = []
 
+    def check_room() -> None:
+        # Tests that fail for want of the engine's disk must give a fault, and not a reward of 0.
+        if start and not facts.has_room(LEAST_FREE):
+            interruptions.append(SandboxError("The engine's disk is full. Free some space and try again."))
+
     def watch() -> None:
+        check_room()
         try:
             heartbeat()
         except Cancelled as cancelled:
@@ -52,8 +60,11 @@ def scratch(
             if start:
                 container.start()
             yield container
+            check_room()
+            if interruptions:
+                raise interruptions[0]
     except SandboxError as error:
-        if interruptions:
+        if interruptions and error is not interruptions[0]:
             raise interruptions[0] from error
         raise
     finally:

@@ -72,8 +72,12 @@ def start(site, page, regular):
 
     yield start
     token = next((each["value"] for each in page.context.cookies() if each["name"] == "mimo_csrf"), "")
+    for each in page.context.pages:  # or they would reload, and ask whether to leave, as the browser closes
+        each.close()
     for url in started:
-        page.request.post(f"{url}give-up/", headers={"X-CSRFToken": token, "Accept": "application/json"})
+        page.context.request.post(
+            f"{url}give-up/", headers={"X-CSRFToken": token, "Accept": "application/json"}
+        )
 
 
 @pytest.fixture

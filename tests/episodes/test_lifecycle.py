@@ -84,13 +84,14 @@ def test_a_paused_sandbox_is_stopped_when_idle_too(play):
     assert container_of(episode.sandbox).status() == "stopped"
 
 
-def test_time_without_a_server_is_not_counted(play):
+@pytest.mark.parametrize("first", [lambda episode: caretaker.mind_clocks(), lifecycle.pause])
+def test_time_without_a_server_is_not_counted_whoever_notices_first(play, first):
     episode = play()
     lifecycle.mark_present(episode)
     rewind(episode, clock_since=15, served_at=10)
-    caretaker.mind_clocks()
+    first(episode)
     episode.refresh_from_db()
-    assert (episode.state, episode.clock_since) == (State.ACTIVE, None)
+    assert episode.clock_since is None
     assert episode.seconds == pytest.approx(300, abs=1)
 
 
@@ -209,3 +210,23 @@ def test_an_episode_notes_exposure_and_keeps_its_revision(db, annotator, teammat
 def test_a_family_without_a_workbench_cannot_be_started(db, annotator):
     with pytest.raises(Failure, match="Music tasks can be browsed"):
         lifecycle.start(rows.make_task(rows.spec_of(rows.music_row())), annotator, Purpose.PRACTICE)
+
+
+def test_a_sandbox_that_was_given_up_stays_until_its_changes_are_kept(play):
+    episode = play()
+    lifecycle.give_up(episode)
+    Job.objects.filter(kind="keep_changes").update(state=Job.State.FAILED)
+    caretaker.match_sandboxes()
+    assert container_of(episode.sandbox).status() != "missing"
+    caretaker.keep_changes_again()
+    headless.end(episode)
+    assert episode.sandbox.snapshots.get().diff and container_of(episode.sandbox).status() == "missing"
+
+
+def test_the_episode_of_a_killed_command_is_ended_and_a_persons_is_not(play):
+    persons, abandoned = play(), headless.begin(code_task())
+    for episode in (persons, abandoned):
+        rewind(episode, active_at=20)
+    headless.end_abandoned()
+    assert list(Episode.objects.filter(ended_at=None)) == [persons]
+    assert container_of(abandoned.sandbox).status() == "missing"

@@ -6,6 +6,7 @@ from apps.episodes import headless, workspace
 from apps.episodes.models import State
 from apps.episodes.status import status_of
 from apps.grading.reports import as_json
+from apps.sandboxes import scratch
 from tests.support import rows
 from tests.support.toys import FIX, MARKER, code_task, sh
 
@@ -105,3 +106,25 @@ def test_a_patch_that_fits_nothing_is_the_tasks_fault(attempt):
 def test_a_patch_as_large_as_the_largest_real_one_applies(attempt):
     patch = rows.new_file_patch("bundle.b64", ("A" * 75 + "\n") * 12_000).replace(" a/", " ab/")
     assert attempt(code_task(test_patch=patch, test_command="[ $(wc -l < bundle.b64) = 12000 ]")).reward == 1
+
+
+def test_a_slip_that_breaks_git_is_refused_and_can_be_mended(play):
+    episode = play()
+    sh(episode, f"{FIX}; echo '[alias' > ~/.gitconfig")
+    grade = headless.hand_in(episode)
+    assert (grade.status, grade.in_the_way, episode.state) == ("rejected", [], State.ACTIVE)
+    sh(episode, "rm ~/.gitconfig; ln -s checks checks")
+    assert headless.hand_in(episode).in_the_way == ["checks"]
+
+
+def test_a_repository_above_the_working_folder_does_not_make_git_skip_the_patch(attempt):
+    assert attempt(code_task(), "mv .git /").counts["failed"] == 1
+
+
+def test_a_full_engine_disk_is_a_fault_and_no_archive_is_begun_on_it(play, monkeypatch, settings):
+    episode = play()
+    monkeypatch.setattr(scratch, "LEAST_FREE", 2**60)
+    settings.MIMO_SPARE_DISK_MB = 2**40
+    grade = headless.hand_in(episode)
+    assert (grade.status, grade.reward) == ("fault", None) and "disk is full" in grade.summary
+    assert any("Archiving needs" in problem for problem in headless.end(episode))

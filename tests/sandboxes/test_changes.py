@@ -1,8 +1,8 @@
 import random
 
-from apps.sandboxes import changes, diffs
+from apps.sandboxes import changes, diffs, names
 from apps.sandboxes.live import container_of
-from tests.support.toys import FIX, sh, terminal_task
+from tests.support.toys import FIX, code_task, sh, terminal_task
 
 
 def changed(episode):
@@ -43,3 +43,19 @@ def test_a_long_file_is_compared_unless_nearly_all_of_it_moved():
     lines = [b"%d\n" % number for number in range(30_000)]
     assert diffs.hunks(b"".join(lines), b"".join([b"top\n", *lines, b"end\n"])).count("@@ -") == 2
     assert diffs.hunks(b"".join(lines), b"".join(random.Random(0).sample(lines, len(lines)))) is None
+
+
+def test_edits_in_a_submodule_show_and_generated_files_do_not_crowd_edits_out(play, box, monkeypatch):
+    nest = "cd /testbed; git init -q sub; echo 1 > sub/f; cp sub/f sub/g; git -C sub add .; "
+    nest += "git -C sub -c user.name=a -c user.email=a@localhost commit -qm sub; git add sub"
+    assert box.run(["bash", "-ec", nest]).ok
+    image = box.commit(f"mimo-console/{box.name}:1", {**names.labels("base"), names.INSTALLATION: "upstream"})
+    episode = play(code_task(image=image))
+    sh(episode, "echo 2 > sub/f; rm sub/g; mkdir aaa; touch aaa/{1..9} 'aaa/]$(touch pwned)'")
+    monkeypatch.setattr(changes, "MOST_FILES", 3)
+    assert {path: status for path, (status, _) in changed(episode).items()} == {
+        "aaa/1": "added",
+        "sub/f": "modified",
+        "sub/g": "deleted",
+    }
+    assert sh(episode, "find . -name pwned") == ""

@@ -111,7 +111,8 @@ def test_tracked_files_and_their_folders_share_the_newest_time(box):
 def test_go_is_put_on_the_path_and_given_the_images_module_cache(box, answers, filled, expected):
     bash(
         box,
-        f"mkdir -p /usr/local/go/bin {filled}/pkg/mod/example.org; echo 'echo Welcome' >> /etc/profile\n"
+        f"mkdir -p /usr/local/go/bin {filled}/pkg/mod/example.org\n"
+        "echo 'echo Welcome; sleep 600 >&- 2>&- &' >> /etc/profile\n"
         f"printf '#!/bin/sh\\ncase $2 in {answers};; esac' > /usr/local/go/bin/go\n"
         "chmod +x /usr/local/go/bin/go",
     )

@@ -9,8 +9,9 @@ from tests.support.needs import missing
 expect.set_options(timeout=60_000)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture
 def browser():
+    """One for each test: while Playwright runs, its event loop keeps Django's test client from working."""
     names = [os.environ.get("MIMO_CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
     path = next(filter(None, map(shutil.which, names)), None)
     if not path:
@@ -30,5 +31,4 @@ def page(browser):
     context.on("weberror", lambda error: problems.append(str(error.error)))
     context.on("console", lambda line: "Content Security Policy" in line.text and problems.append(line.text))
     yield context.new_page()
-    context.close()
     assert problems == []

@@ -45,7 +45,7 @@ def remove_what_was_made(client, folders):
 
     labelled = {"label": HOME_LABEL}
     ours = set(made_here(images := client.images(all=True, filters=labelled)))
-    for name in {image["Labels"]["mimo-console.installation"] for image in images if image["Id"] in ours}:
+    for name in {image["Labels"].get("mimo-console.installation") for image in images if image["Id"] in ours}:
         for base in client.images(f"mimo-{name}/base"):
             for tag in base["RepoTags"]:
                 if tag.startswith(f"mimo-{name}/"):

@@ -14,16 +14,17 @@ from .test_runs import out_of_time, scored
 APPLY_SECONDS = 300
 COMPARED_BYTES = 64 * MIB
 # Without --reject, git applies every hunk or none.
-STRICT = ["git", "apply", "--whitespace=nowarn"]
-TOLERANT = [*STRICT, "--ignore-whitespace", "-C1"]
+TOLERANT = ["--ignore-whitespace", "-C1"]
+NOT_APPLIED = "The hidden tests could not be applied over your changes, so nothing was graded."
 
 
 def grade(spec: CodeSpec, trial: Trial) -> Outcome:
     patch = spec.test_patch.encode()
     with trial.submitted() as box:
-        attempts = {"Applying the hidden tests": STRICT, "Applying the hidden tests tolerantly": TOLERANT}
-        for name, command in attempts.items():
-            applied = trial.run(box, name, command, cwd=spec.cwd, stdin=patch, timeout=APPLY_SECONDS)
+        attempts = {"Applying the hidden tests": [], "Applying the hidden tests tolerantly": TOLERANT}
+        for name, options in attempts.items():
+            command = _apply(spec, *options)
+            applied = trial.run(box, name, command, cwd="/", stdin=patch, timeout=APPLY_SECONDS)
             if applied.ok:
                 return _test(spec, trial, box)
     return _refuse(spec, trial, patch, complaint=applied.errors.decode(errors="replace"))
@@ -52,9 +53,9 @@ def _refuse(spec: CodeSpec, trial: Trial, patch: bytes, complaint: str) -> Outco
     """
     trial.say("Finding what is in the way")
     with trial.original() as original, trial.submitted() as submitted:
-        check = [*TOLERANT, "--check"]
+        check = _apply(spec, *TOLERANT, "--check")
         name = "Checking the hidden tests on the untouched task"
-        if not trial.run(original, name, check, cwd=spec.cwd, stdin=patch, timeout=APPLY_SECONDS).ok:
+        if not trial.run(original, name, check, cwd="/", stdin=patch, timeout=APPLY_SECONDS).ok:
             return Outcome(
                 "fault", "The hidden tests do not apply even to the untouched task. The task is broken."
             )
@@ -64,22 +65,23 @@ def _refuse(spec: CodeSpec, trial: Trial, patch: bytes, complaint: str) -> Outco
     changed = {path: obstacle for path, obstacle in obstacles.items() if obstacle}
     blamed = {obstacle for path, obstacle in changed.items() if _mentions(complaint, path)}
     if not changed:
-        return Outcome(
-            "fault", "The hidden tests could not be applied, though none of their files was changed."
-        )
-    return Outcome(
-        "rejected",
-        "The hidden tests could not be applied over your changes, so nothing was graded. "
-        "Revert the files that are in the way, then submit again.",
-        in_the_way=sorted(blamed or set(changed.values())),
-    )
+        hint = f"Check that `git status` works in {spec.cwd}, then submit again."
+        return Outcome("rejected", f"{NOT_APPLIED} {hint}")
+    hint = "Revert the files that are in the way, then submit again."
+    return Outcome("rejected", f"{NOT_APPLIED} {hint}", in_the_way=sorted(blamed or set(changed.values())))
+
+
+def _apply(spec: CodeSpec, *options: str) -> list[str]:
+    # In a subfolder of a repository, git would skip every path of the patch and still exit with 0.
+    ceiling = f"GIT_CEILING_DIRECTORIES={PurePosixPath(spec.cwd).parent}"
+    return ["env", ceiling, "git", "-C", spec.cwd, "apply", "--whitespace=nowarn", *options]
 
 
 def _paths(spec: CodeSpec, original: Box, patch: bytes) -> set[str]:
     """Forwards git lists the new names, and in reverse the old ones."""
     paths = set()
     for direction in ([], ["-R"]):
-        listed = original.run([*STRICT, "--numstat", "-z", *direction], cwd=spec.cwd, stdin=patch).output
+        listed = original.run(_apply(spec, "--numstat", "-z", *direction), stdin=patch).output
         paths |= {row.split("\t", 2)[-1] for row in listed.decode(errors="replace").split("\0") if row}
     return paths
 

@@ -1,6 +1,7 @@
 """Containers, with the isolation that every one of them gets."""
 
 import io
+import re
 import stat
 import tarfile
 import time
@@ -8,7 +9,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache
 from pathlib import PurePosixPath
 from typing import IO, Any, Literal
 
@@ -16,6 +16,7 @@ from docker import APIClient
 from docker.types import LogConfig, Ulimit
 
 from apps.sandboxes.box import MIB, Entry, Limits, Result
+from apps.sandboxes.engine import facts
 from apps.sandboxes.engine.connection import engine
 from apps.sandboxes.engine.execution import execute
 from apps.sandboxes.engine.launches import alone
@@ -44,7 +45,7 @@ class Container:
             host = api.create_host_config(
                 network_mode="none",
                 extra_hosts={HOSTNAME: "127.0.0.1"},
-                nano_cpus=int(min(limits.cpus, _engine_cpus()) * 1e9),
+                nano_cpus=int(min(limits.cpus, facts.fixed().cpus) * 1e9),
                 mem_limit=limits.memory_mb * MIB,
                 memswap_limit=limits.memory_mb * MIB,
                 pids_limit=limits.processes,
@@ -162,7 +163,7 @@ class Container:
                 file = archive.extractfile(member) if member.size <= limit else None
                 return Entry("file", mode, member.size, file.read() if file else None)
         except SandboxError as error:
-            absent = isinstance(error, Missing) or "not a directory" in str(error)
+            absent = isinstance(error, Missing) or re.search("not a directory|too many links", str(error))
             if absent and self.status() != "missing":
                 return None
             raise
@@ -224,10 +225,3 @@ def labelled(label: str) -> dict[str, Status]:
     with engine() as api:
         found = api.containers(all=True, filters={"label": label})
     return {each["Names"][0][1:]: known.get(each["State"], "stopped") for each in found if each["Names"]}
-
-
-@cache
-def _engine_cpus() -> int:
-    """The engine refuses a limit above what it has."""
-    with engine() as api:
-        return int(api.info()["NCPU"])

@@ -3,6 +3,7 @@
 import shutil
 import socket
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from apps.sandboxes.engine.connection import address, engine
@@ -42,3 +43,19 @@ def facts() -> Facts:
         unsupported_limits=[name for key, name in LIMITS.items() if not info.get(key)],
         folder=Path(info["DockerRootDir"]) if local else None,
     )
+
+
+@cache
+def _remembered(url: str) -> Facts:
+    return facts()
+
+
+def fixed() -> Facts:
+    """The facts as they were first read, for callers that ask often. Free space is still read afresh."""
+    return _remembered(address().url)
+
+
+def has_room(size: int) -> bool:
+    """True also where the disk cannot be seen."""
+    free = fixed().free_bytes()
+    return free is None or free >= size

@@ -8,14 +8,17 @@
 export LC_ALL=C
 start=/var/lib/mimo-console/files
 
+# The arguments are further tests for find. Git names a submodule only as a folder, which find then enters.
 list() {
     if [ -e .git ] && git rev-parse --git-dir >/dev/null 2>&1; then
-        git ls-files -z --cached --others --exclude-standard -x __pycache__ -x .pytest_cache
+        git ls-files -z --cached --others --exclude-standard -x __pycache__ -x .pytest_cache | sed -z 's|^|./|'
     else
-        find . \( -name .git -o -name __pycache__ -o -name .pytest_cache -o -name node_modules \) -prune \
-            -o ! -type d -printf '%P\0'
-    fi
+        printf '.\0'
+    fi | TESTS="$*" xargs -0r bash -c "$walk" walk 2>/dev/null | sed -z 's|^\./||'
 }
+# shellcheck disable=SC2016
+walk='find "$@" \( -name .git -o -name __pycache__ -o -name .pytest_cache -o -name node_modules \) -prune \
+    -o ! -type d $TESTS -print0'
 
 show() {
     local most=$1 left=$2 path facts size
@@ -35,23 +38,34 @@ show() {
     done
 }
 
+# Edits come first, then deletions, then new files, so that generated files cannot crowd the fix out.
 touched() {
+    local path
+    local -A new=()
     # No program can set a change time back, as it can a modification time.
-    # shellcheck disable=SC2016
-    list | sed -z 's|^|./|' |
-        xargs -0r sh -c 'find "$@" -maxdepth 0 ! -type d -newerct "@$0" -print0' "$1" 2>/dev/null | sed -z 's|^\./||'
+    while IFS= read -rd '' path; do new["./$path"]=1; done < <(list -newerct "@$1")
+    local deleted=()
     while IFS= read -rd '' path; do
-        [ -e "./$path" ] || [ -L "./$path" ] || printf '%s\0' "$path"
+        if [ "${new["./$path"]}" = 1 ]; then
+            new["./$path"]=0
+            printf '%s\0' "$path"
+        elif [ ! -e "./$path" ] && [ ! -L "./$path" ]; then
+            deleted+=("$path")
+        fi
     done <"$start"
+    for path in "${deleted[@]}"; do printf '%s\0' "$path"; done
+    for path in "${!new[@]}"; do
+        [ "${new["$path"]}" = 0 ] || printf '%s\0' "${path#./}"
+    done | sort -z
 }
 
 case $1 in
-    record) mkdir -p "${start%/*}" && list >"$start" ;;
+    record) mkdir -p "${start%/*}" && list | sort -zu >"$start" ;;
     list) list ;;
     show) show "$2" "$3" ;;
     since)
         paths=()
-        while IFS= read -rd '' path; do paths+=("$path"); done < <(touched "$2" | sort -zu)
+        while IFS= read -rd '' path; do paths+=("$path"); done < <(touched "$2")
         printf '%s\0' "${#paths[@]}"
         [ "${#paths[@]}" = 0 ] || printf '%s\0' "${paths[@]:0:$3}" | show "$4" "$5"
         ;;

@@ -6,8 +6,14 @@ mkdir -p /etc/profile.d
 : >"$profile"
 grep -qs profile.d /etc/profile || echo ". $profile" >>/etc/profile
 
-# Profiles may print, so the answer comes back on a descriptor of its own.
-ask() { /bin/bash -lc "{ $1; } >&3" 3>&1 >/dev/null 2>&1 </dev/null || true; }
+# Profiles may print, or start a program that would hold a pipe open, so the answer comes back in a file.
+answer=$(mktemp)
+trap 'rm -f "$answer"' EXIT
+ask() {
+    : >"$answer"
+    /bin/bash -lc "$1 >$answer" >/dev/null 2>&1 </dev/null || true
+    cat "$answer"
+}
 lacks() { [ -x "$2/$1" ] && [ -z "$(ask "command -v $1")" ]; }
 add() { echo "export $1" >>"$profile"; }
 holds_modules() { [ -n "$(find "$1" -mindepth 1 -maxdepth 1 ! -name cache 2>/dev/null | head -n 1)" ]; }

@@ -1,4 +1,6 @@
 import json
+import signal
+import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -31,6 +33,7 @@ class Command(BaseCommand):
             raise CommandError(f"There is no task {options['id']}. See `mimo-console tasks`.")
         patch = _bytes(options["patch"])
         script, answer = _text(options["script"]), _text(options["answer"])
+        signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))  # so that it tidies up
         episode = None
         try:
             try:
@@ -51,7 +54,8 @@ class Command(BaseCommand):
         finally:
             if episode:
                 with terminal_progress() as progress:
-                    headless.end(episode, progress)
+                    for problem in headless.end(episode, progress):
+                        self.stderr.write(f"Left for the server to try again: {problem}")
         if report["status"] == "fault":
             raise SystemExit(1)
 
