@@ -1,7 +1,6 @@
 """Containers, with the isolation that every one of them gets."""
 
 import io
-import re
 import stat
 import tarfile
 import time
@@ -163,7 +162,9 @@ class Container:
                 file = archive.extractfile(member) if member.size <= limit else None
                 return Entry("file", mode, member.size, file.read() if file else None)
         except SandboxError as error:
-            absent = isinstance(error, Missing) or re.search("not a directory|too many links", str(error))
+            if "too many links" in str(error):
+                return Entry("link", 0o777, 0, None)
+            absent = isinstance(error, Missing) or "not a directory" in str(error)
             if absent and self.status() != "missing":
                 return None
             raise
