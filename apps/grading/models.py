@@ -6,7 +6,7 @@ from django.db import models
 from apps.immutable import Immutable
 from apps.jobs.models import Job
 from apps.sandboxes.models import Snapshot
-from apps.tasks.models import Family, Task, TaskRevision
+from apps.tasks.models import Family, Task, TaskFolder, TaskRevision
 
 
 class Origin(models.TextChoices):
@@ -26,6 +26,7 @@ class Submission(Immutable):
     author_name = models.CharField(max_length=150)  # a person, a model or a probe
     answer = models.TextField(blank=True)
     snapshot = models.ForeignKey(Snapshot, models.PROTECT, null=True, related_name="submissions")
+    folder = models.ForeignKey(TaskFolder, models.PROTECT, null=True, related_name="+")
     base_digest = models.CharField(max_length=80, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
 

@@ -25,6 +25,7 @@ def store(
         author_name=author_name,
         answer=answer,
         snapshot=snapshot,
+        folder=snapshot.sandbox.folder if snapshot else None,
         base_digest=snapshot.base.digest if snapshot else "",
     )
 

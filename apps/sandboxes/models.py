@@ -4,6 +4,7 @@ import uuid
 from django.db import models
 
 from apps.sandboxes.box import MIB, Limits
+from apps.tasks.models import TaskFolder
 
 DEFAULT_ENGINE = "default"
 
@@ -52,6 +53,7 @@ class Sandbox(models.Model):
     allowance = models.JSONField()  # its limits, fixed when it was made
     live = models.BooleanField(default=True)
     base = models.ForeignKey(BaseImage, models.PROTECT, null=True, related_name="sandboxes")
+    folder = models.ForeignKey(TaskFolder, models.PROTECT, null=True, related_name="+")  # if it has systems
     prepared_image = models.CharField(max_length=80, blank=True)
     first_started_at = models.DateTimeField(
         null=True
@@ -66,6 +68,10 @@ class Sandbox(models.Model):
     @property
     def container(self) -> str:
         return f"mimo-sandbox-{self.pk.hex}"
+
+    @property
+    def systems_container(self) -> str:
+        return f"mimo-systems-{self.pk.hex}"
 
     @property
     def limits(self) -> Limits:
@@ -110,6 +116,7 @@ class Snapshot(models.Model):
     layers = models.JSONField()  # digests of the layers above the base: the set-up's, then the solver's
     keep = models.BooleanField()  # a submission needs it, and so its base too
     archived_at = models.DateTimeField(null=True)
+    databases = models.FileField(max_length=200, blank=True)  # a gzipped tar of the systems' folder
     diff = models.FileField(max_length=200, blank=True)  # the working folder's changes, as JSON, for reading
     created_at = models.DateTimeField(auto_now_add=True)
     used_at = models.DateTimeField(auto_now_add=True)

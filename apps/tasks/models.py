@@ -1,3 +1,4 @@
+import tarfile
 from functools import cached_property
 
 from django.conf import settings
@@ -5,6 +6,7 @@ from django.db import models
 from django.urls import reverse
 
 from apps.immutable import Immutable
+from apps.tasks.rubrics import Rubric
 from apps.tasks.specs import SPEC, Spec
 
 
@@ -118,6 +120,32 @@ class TaskRevision(Immutable):
     @cached_property
     def spec(self) -> Spec:
         return SPEC.validate_python(self.content)
+
+
+class TaskFolder(Immutable):
+    """The console's own copy of a knowledge-work task's folder. All but `workspace/` is hidden."""
+
+    id = models.CharField(primary_key=True, max_length=64)  # SHA-256 of the task's id and the files
+    task = models.ForeignKey(Task, models.PROTECT, related_name="folders")
+    archive = models.FileField(max_length=200)  # a tar of regular files, named as in the dataset
+    ports = models.JSONField()  # each system's name, to its port in the manifest
+    rubric_content = models.JSONField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"{self.task_id}@{self.id[:8]}"
+
+    @cached_property
+    def rubric(self) -> Rubric:
+        return Rubric.model_validate(self.rubric_content)
+
+    def files(self, prefix: str = "") -> dict[str, bytes]:
+        """The files whose paths start with the prefix, such as "workspace/", named without it."""
+        with self.archive.open("rb") as stored, tarfile.open(fileobj=stored) as archive:
+            wanted = (
+                (member, archive.extractfile(member)) for member in archive if member.name.startswith(prefix)
+            )
+            return {member.name.removeprefix(prefix): file.read() for member, file in wanted if file}
 
 
 class Change(Immutable):
