@@ -38,12 +38,15 @@ class Container:
         labels: Mapping[str, str],
         *,
         tty: bool = False,
+        network: str = "none",
     ) -> None:
+        """`network` may be `container:<name>`, to share that container's loopback and host name."""
+        own_name = network == "none"
         disk = limits.disk_mb * MIB
         with engine() as api:
             host = api.create_host_config(
-                network_mode="none",
-                extra_hosts={HOSTNAME: "127.0.0.1"},
+                network_mode=network,
+                extra_hosts={HOSTNAME: "127.0.0.1"} if own_name else None,
                 nano_cpus=int(min(limits.cpus, facts.fixed().cpus) * 1e9),
                 mem_limit=limits.memory_mb * MIB,
                 memswap_limit=limits.memory_mb * MIB,
@@ -61,7 +64,7 @@ class Container:
                 entrypoint=list(command[:1]),
                 command=list(command[1:]),
                 user="0",
-                hostname=HOSTNAME,
+                hostname=HOSTNAME if own_name else None,
                 labels=dict(labels),
                 tty=tty,
                 stdin_open=tty,
@@ -169,7 +172,7 @@ class Container:
                 return None
             raise
 
-    def replace_folder(self, path: str, files: Mapping[str, bytes]) -> None:
+    def replace_folder(self, path: str, files: Mapping[str, bytes], mode: int = 0o755) -> None:
         root = PurePosixPath(path).relative_to("/")
         folders = {parent for name in files for parent in (root / name).parents if root in parent.parents}
         buffer = io.BytesIO()
@@ -177,7 +180,7 @@ class Container:
 
             def add(name: PurePosixPath, content: bytes | None) -> None:
                 member = tarfile.TarInfo(str(name))
-                member.mode, member.size = 0o755, len(content or b"")
+                member.mode, member.size = 0o755 if content is None else mode, len(content or b"")
                 member.type = tarfile.DIRTYPE if content is None else tarfile.REGTYPE
                 member.mtime = int(time.time())
                 archive.addfile(member, io.BytesIO(content or b""))
