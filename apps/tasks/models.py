@@ -148,6 +148,20 @@ class TaskFolder(Immutable):
             return {member.name.removeprefix(prefix): file.read() for member, file in wanted if file}
 
 
+class CurrentFolder(models.Model):
+    """Which of a task's folders was read last, and how to tell quickly that the dataset still has it."""
+
+    task = models.OneToOneField(Task, models.PROTECT, primary_key=True, related_name="current_folder")
+    folder = models.ForeignKey(TaskFolder, models.PROTECT, related_name="+")
+    revision = models.ForeignKey(TaskRevision, models.PROTECT, related_name="+")  # the task's, at the time
+    hub_revision = models.CharField(max_length=64, blank=True)
+    hub_stamp = models.CharField(max_length=64, blank=True)  # of the Hub's list of the files
+    disk_stamp = models.CharField(max_length=64, blank=True)  # of their names, sizes and times on disk
+
+    def __str__(self) -> str:
+        return str(self.folder)
+
+
 class Change(Immutable):
     """What a later import did to a task."""
 

@@ -4,7 +4,7 @@ import hashlib
 import json
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, field_validator, model_validator
 
 
 class RubricItem(BaseModel):
@@ -20,6 +20,23 @@ class RubricItem(BaseModel):
     fn: str = ""
     description: str = ""
     ground_truth: Any = None
+    gate: bool = False
+    judge: str = "text"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_the_dataset_reads_it(cls, raw: Any) -> Any:
+        if not isinstance(raw, dict):
+            return raw
+        item = {key: value for key, value in raw.items() if value is not None}
+        item["question"] = item.get("question") or item.get("desc", "")
+        # The dataset's grader puts these into its prompt whatever their type.
+        for key in ("id", "question", "pass_anchor", "description"):
+            if not isinstance(item.get(key, ""), str):
+                item[key] = json.dumps(item[key], ensure_ascii=False)
+        if isinstance(item.get("files"), str):
+            item["files"] = [item["files"]]
+        return item
 
     @property
     def hash(self) -> str:
@@ -32,3 +49,25 @@ class Rubric(BaseModel):
 
     items: tuple[RubricItem, ...]
     check_code: str = ""
+
+    @field_validator("check_code", mode="before")
+    @classmethod
+    def _null_is_empty(cls, code: Any) -> Any:
+        return "" if code is None else code
+
+    @field_validator("items")
+    @classmethod
+    def _distinct(cls, items: tuple[RubricItem, ...]) -> tuple[RubricItem, ...]:
+        """Items that share an id all count in the dataset's score. Here a verdict is kept by id."""
+        taken = {item.id for item in items}
+        repeats: dict[str, int] = {}
+        distinct = []
+        for item in items:
+            name = item.id
+            while item.id in repeats and name in taken:
+                repeats[item.id] += 1
+                name = f"{item.id} ({repeats[item.id]})"
+            repeats.setdefault(item.id, 1)
+            taken.add(name)
+            distinct.append(item.model_copy(update={"id": name}))
+        return tuple(distinct)

@@ -29,4 +29,34 @@ class Migration(migrations.Migration):
                 "abstract": False,
             },
         ),
+        migrations.CreateModel(
+            name="CurrentFolder",
+            fields=[
+                (
+                    "task",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="current_folder",
+                        serialize=False,
+                        to="tasks.task",
+                    ),
+                ),
+                ("hub_revision", models.CharField(blank=True, max_length=64)),
+                ("hub_stamp", models.CharField(blank=True, max_length=64)),
+                ("disk_stamp", models.CharField(blank=True, max_length=64)),
+                (
+                    "folder",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="tasks.taskfolder"
+                    ),
+                ),
+                (
+                    "revision",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="tasks.taskrevision"
+                    ),
+                ),
+            ],
+        ),
     ]

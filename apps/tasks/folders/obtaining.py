@@ -1,0 +1,133 @@
+"""Getting a knowledge-work task's folder: from the console's own store, the dataset's folder or the Hub."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from django.conf import settings
+from filelock import FileLock, Timeout
+
+from apps.jobs.errors import Failure
+from apps.jobs.progress import Progress, silent
+from apps.tasks.folders import disk, storing
+from apps.tasks.models import CurrentFolder, Task, TaskFolder
+from apps.tasks.specs import GeneralSpec
+
+WHAT_TO_DO = "Download that folder of the dataset, or run `import_tasks --hub` to have it fetched when needed"
+
+
+class Whereabouts(StrEnum):
+    HERE = "here"
+    HUB = "hub"
+    MISSING = "missing"
+
+
+@dataclass(frozen=True)
+class Place:
+    name: str  # from the dataset's top
+    dataset: Path | None
+    hub_revision: str
+
+    @property
+    def path(self) -> Path | None:
+        return self.dataset / self.name if self.dataset else None
+
+    def files(self) -> dict[str, Path]:
+        return disk.survey(self.dataset / self.name, self.dataset) if self.dataset else {}
+
+
+def obtain(task: Task, progress: Progress = silent) -> TaskFolder:
+    """The task's folder as the dataset has it now or, if the dataset is out of reach, as it last was."""
+    place = _place(task)
+    try:
+        with _lock(task, progress):
+            return _obtain(task, place, progress)
+    except disk.Unusable as problem:
+        raise Failure(f"The task's folder, {place.name}, {problem}.") from None
+    except OSError as error:
+        raise Failure(
+            f"The task's folder, {place.name}, cannot be copied: {error.strerror}. "
+            "Check its permissions, and the free space in MIMO_HOME."
+        ) from None
+
+
+def whereabouts(task: Task) -> Whereabouts:
+    """Quick enough for a page. It asks no server, and does not check what the folder holds."""
+    place, current = _place(task), _current(task)
+    if current and place.hub_revision in ("", current.hub_revision):
+        return Whereabouts.HERE
+    try:
+        if place.path and any(place.path.iterdir()):
+            return Whereabouts.HERE
+    except OSError:
+        pass
+    return Whereabouts.HUB if place.hub_revision else Whereabouts.MISSING
+
+
+def _obtain(task: Task, place: Place, progress: Progress) -> TaskFolder:
+    current = _current(task)
+    if current and current.hub_stamp and current.hub_revision == place.hub_revision:
+        return current.folder
+    if place.hub_revision:
+        return _from_hub(task, place, current, progress)
+    return _from_disk(task, place, current, progress)
+
+
+def _from_disk(task: Task, place: Place, current: CurrentFolder | None, progress: Progress) -> TaskFolder:
+    files = place.files()
+    stamp = disk.stamp(files)
+    if current and stamp in ("", current.disk_stamp):
+        return current.folder
+    if not files or not place.path:
+        raise disk.Unusable(f"is not in the dataset folder that was imported. {WHAT_TO_DO}")
+    if not (place.path / "workspace").is_dir():
+        raise disk.Incomplete("it has no workspace/")
+    return _note(task, place, storing.store(task, files, progress), disk_stamp=stamp)
+
+
+def _from_hub(task: Task, place: Place, current: CurrentFolder | None, progress: Progress) -> TaskFolder:
+    return _from_disk(task, place, current, progress)
+
+
+def _note(
+    task: Task, place: Place, folder: TaskFolder, disk_stamp: str = "", hub_stamp: str = ""
+) -> TaskFolder:
+    CurrentFolder(
+        task=task,
+        folder=folder,
+        revision_id=task.revision_id,
+        hub_revision=place.hub_revision,
+        hub_stamp=hub_stamp,
+        disk_stamp=disk_stamp,
+    ).save()
+    return folder
+
+
+def _place(task: Task) -> Place:
+    spec, source = task.revision.spec, task.source
+    if not isinstance(spec, GeneralSpec):
+        raise Failure(f"{task.pk} is not a knowledge-work task, so it has no folder.")
+    name = f"general/{spec.env_task_dir}"
+    return Place(name, Path(source.folder), source.hub_revision) if source else Place(name, None, "")
+
+
+def _current(task: Task) -> CurrentFolder | None:
+    current = CurrentFolder.objects.select_related("folder").filter(task=task).first()
+    return current if current and storing.is_kept(current.folder) else None
+
+
+@contextmanager
+def _lock(task: Task, progress: Progress) -> Iterator[None]:
+    lock = FileLock(settings.MIMO_HOME / "locks" / f"folder-{hashlib.sha256(task.pk.encode()).hexdigest()}")
+    while not lock.is_locked:
+        try:
+            lock.acquire(timeout=0.5)
+        except Timeout:
+            progress("Waiting for the task's folder, which is already being fetched")
+    try:
+        yield
+    finally:
+        lock.release()
