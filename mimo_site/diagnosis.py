@@ -11,7 +11,7 @@ from django.db import DatabaseError, connection
 from django.db.models import Count
 from rich.filesize import decimal
 
-from apps.sandboxes import local_images
+from apps.sandboxes import helper_image, local_images
 from apps.sandboxes.engine.connection import address
 from apps.sandboxes.engine.facts import Facts, facts
 from apps.sandboxes.engine.pull import UNPACKED_PER_BYTE
@@ -78,9 +78,11 @@ def limits_finding(host: Facts) -> Finding:
 
 def _images() -> Finding:
     stale = [tag for tag, context in samples.images().items() if not local_images.is_current(tag, context)]
+    if not helper_image.is_current():
+        stale.insert(0, helper_image.TAG)
     if stale:
         return Finding("images", "problem", f"Not built, or out of date: {', '.join(stale)}.", RUN_SETUP)
-    return Finding("images", "ok", "The samples' images are built.")
+    return Finding("images", "ok", "The helper image and the samples' images are built.")
 
 
 def engine_disk_finding(free: int | None) -> Finding:

@@ -1,7 +1,9 @@
 """What `setup` does: the engine, the local images and the sample tasks. Doing it again costs little."""
 
+from functools import partial
+
 from apps.jobs.progress import Progress
-from apps.sandboxes import local_images
+from apps.sandboxes import helper_image, local_images
 from apps.sandboxes.engine import private
 from apps.sandboxes.errors import NoEngine, SandboxError
 from apps.tasks import samples
@@ -21,9 +23,10 @@ def _prepare_sandboxes(progress: Progress) -> list[str]:
     except SandboxError as error:
         return [str(error)]
     problems: list[str] = []
-    for tag, context in samples.images().items():
+    builds = [partial(local_images.ensure_built, tag, context) for tag, context in samples.images().items()]
+    for ensure in [helper_image.ensure, *builds]:
         try:
-            local_images.ensure_built(tag, context, progress)
+            ensure(progress)
         except NoEngine as error:
             return [*problems, str(error)]
         except SandboxError as error:

@@ -22,6 +22,7 @@ MIMO_CACHE_DIR = Path(
 ).expanduser()
 MIMO_ENGINE_DIR: str = env.str("MIMO_ENGINE_DIR", "")
 MIMO_BASE_IMAGE: str = env.str("MIMO_BASE_IMAGE", "debian:bookworm-slim")
+MIMO_HELPER_BASE_IMAGE: str = env.str("MIMO_HELPER_BASE_IMAGE", MIMO_BASE_IMAGE and "debian:trixie-slim")
 MIMO_SPARE_DISK_MB: int = env.int("MIMO_SPARE_DISK_MB", 1024)
 
 MIMO_SANDBOX_CPUS: float = env.float("MIMO_SANDBOX_CPUS", 2)

@@ -7,6 +7,7 @@ pytest_plugins = [
     "tests.support.browser",
     "tests.support.console",
     "tests.support.engine",
+    "tests.support.helper",
     "tests.support.toys",
 ]
 

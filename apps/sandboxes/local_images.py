@@ -1,13 +1,15 @@
-"""The images that the console makes itself: a Debian base, and those built on it for the sample tasks."""
+"""The images that the console makes itself: two Debian bases, and those built on them."""
 
 import hashlib
 import io
+import re
 import shutil
 import subprocess
 import tarfile
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from django.conf import settings
@@ -18,9 +20,24 @@ from apps.sandboxes.engine import build
 from apps.sandboxes.engine.pull import pull
 from apps.sandboxes.errors import NoEngine, SandboxError
 
-# Engines and caches keep the base by this name, so a change to its contents needs a new number.
+
+@dataclass(frozen=True)
+class Debian:
+    release: str
+    packages: list[str]
+    setting: str  # names the image to pull
+    bootstrap: list[str]  # options for mmdebstrap
+
+
+# Engines and caches keep a base by its name, so a change to its contents needs a new number.
 BASE = "mimo-console/base:1"
-PACKAGES = ["python3", "python-is-python3", "python3-pytest", "git", "less", "nano", "vim-tiny", "procps"]
+HELPER_BASE = "mimo-console/helper-base:1"
+EVERYDAY = ["python3", "python-is-python3", "less", "nano", "vim-tiny", "procps"]
+NO_MANUALS = [f"--dpkgopt=path-exclude=/usr/share/{name}/*" for name in ("doc", "info", "locale", "man")]
+BASES = {
+    BASE: Debian("bookworm", [*EVERYDAY, "python3-pytest", "git"], "MIMO_BASE_IMAGE", ["--variant=apt"]),
+    HELPER_BASE: Debian("trixie", EVERYDAY, "MIMO_HELPER_BASE_IMAGE", ["--variant=essential", *NO_MANUALS]),
+}
 ENVIRONMENT = ["PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin", "LANG=C.UTF-8"]
 CONTEXT_LABEL = "mimo-console.context"
 
@@ -34,19 +51,19 @@ CMD ["bash"]
 """
 
 
-def ensure_base(progress: Progress = silent) -> None:
-    """Take the base from the cache, or build it on Debian's own image, or failing that bootstrap it."""
-    if build.describe(BASE):
+def ensure_base(progress: Progress = silent, tag: str = BASE) -> None:
+    """Take a base from the cache, or build it on Debian's own image, or failing that bootstrap it."""
+    if build.describe(tag):
         return
-    with _turn(BASE, progress):
-        if build.describe(BASE):
+    with _turn(tag, progress):
+        if build.describe(tag):
             return
-        archive = settings.MIMO_CACHE_DIR / f"{_file_name(BASE)}.tar"
+        archive = settings.MIMO_CACHE_DIR / f"{_file_name(tag)}.tar"
         if archive.exists() and _is_whole(archive):
             _load(archive, progress)
             return
         try:
-            _build_on_debian(progress)
+            _build_on_debian(tag, progress)
         except NoEngine:
             raise
         except SandboxError as error:
@@ -54,42 +71,51 @@ def ensure_base(progress: Progress = silent) -> None:
                 raise SandboxError(
                     f"{error} Without a registry, install mmdebstrap and run `mimo-console setup` again."
                 ) from error
-            _bootstrap(archive, progress)
+            _bootstrap(tag, archive, progress)
             _load(archive, progress)
 
 
-def ensure_built(tag: str, context: Path, progress: Progress = silent) -> None:
-    """Build a folder's Dockerfile on the base, with no network, if either has changed since last time."""
+def ensure_built(
+    tag: str, context: Path, progress: Progress = silent, *, fetched: Callable[[], dict[str, bytes]] = dict
+) -> None:
+    """Build a folder's Dockerfile, with no network, if the folder or the image that it starts from has changed.
+
+    `fetched` gives further files for the build, which must follow from what the folder holds.
+    """
     if is_current(tag, context):
         return
-    ensure_base(progress)
+    if (parent := _parent(context)) in BASES:
+        ensure_base(progress, parent)
     with _turn(tag, progress):
         if not is_current(tag, context):
-            packed = _pack(context)
-            build.build(tag, io.BytesIO(packed), progress, labels={CONTEXT_LABEL: _fingerprint(packed)})
+            labels = {CONTEXT_LABEL: _fingerprint(context)}
+            build.build(tag, io.BytesIO(_tar(files_in(context) | fetched())), progress, labels=labels)
 
 
 def is_current(tag: str, context: Path) -> bool:
     image = build.describe(tag)
     labels = (image and image["Config"].get("Labels")) or {}
-    return labels.get(CONTEXT_LABEL) == _fingerprint(_pack(context))
+    return labels.get(CONTEXT_LABEL) == _fingerprint(context)
 
 
-def _fingerprint(packed: bytes) -> str:
-    base = build.describe(BASE)
-    return hashlib.sha256(packed + (base["Id"] if base else "").encode()).hexdigest()
+def files_in(folder: Path) -> dict[str, bytes]:
+    """The same from a checkout and from a wheel, which keeps no modes or times and gains bytecode."""
+    paths = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*")}
+    return {
+        name: path.read_bytes()
+        for name, path in paths.items()
+        if path.is_file() and "__pycache__" not in name.split("/")
+    }
 
 
-def _pack(context: Path) -> bytes:
-    """The same bytes from a checkout and from a wheel, which keeps no modes or times and gains bytecode."""
-    paths = {path.relative_to(context).as_posix(): path for path in context.rglob("*")}
-    return _tar(
-        {
-            name: path.read_bytes()
-            for name, path in paths.items()
-            if path.is_file() and "__pycache__" not in name.split("/")
-        }
-    )
+def _parent(context: Path) -> str:
+    found = re.search(r"^FROM\s+(\S+)", (context / "Dockerfile").read_text(encoding="utf-8"), re.MULTILINE)
+    return found[1] if found else BASE
+
+
+def _fingerprint(context: Path) -> str:
+    parent = build.describe(_parent(context))
+    return hashlib.sha256(_tar(files_in(context)) + (parent["Id"] if parent else "").encode()).hexdigest()
 
 
 def _tar(files: dict[str, bytes]) -> bytes:
@@ -124,26 +150,28 @@ def _turn(tag: str, progress: Progress) -> Iterator[None]:
         lock.release()
 
 
-def _build_on_debian(progress: Progress) -> None:
-    debian = settings.MIMO_BASE_IMAGE
+def _build_on_debian(tag: str, progress: Progress) -> None:
+    base = BASES[tag]
+    debian = getattr(settings, base.setting)
     if not debian:
-        raise SandboxError("MIMO_BASE_IMAGE is empty, so the base image is not pulled.")
+        raise SandboxError(f"{base.setting} is empty, so the base image is not pulled.")
     if not build.describe(debian):
         pull(debian, progress)
     dockerfile = BASE_DOCKERFILE.format(
-        debian=debian, environment=" ".join(ENVIRONMENT), packages=" ".join(PACKAGES)
+        debian=debian, environment=" ".join(ENVIRONMENT), packages=" ".join(base.packages)
     )
     context = io.BytesIO(_tar({"Dockerfile": dockerfile.encode()}))
-    build.build(BASE, context, progress, labels={}, network=True)
+    build.build(tag, context, progress, labels={}, network=True)
 
 
-def _bootstrap(archive: Path, progress: Progress) -> None:
-    progress("Making the base image from Debian's packages (a minute or two, once)")
+def _bootstrap(tag: str, archive: Path, progress: Progress) -> None:
+    base = BASES[tag]
+    progress(f"Making {tag} from Debian's packages (a minute or two, once)")
     with tempfile.TemporaryDirectory(dir=archive.parent) as folder:
         root, draft = Path(folder, "root.tar"), Path(folder, "image.tar")
-        options = ["--variant=apt", "--architectures=amd64", f"--include={','.join(PACKAGES)}"]
+        options = [*base.bootstrap, "--architectures=amd64", f"--include={','.join(base.packages)}"]
         result = subprocess.run(
-            ["mmdebstrap", *options, "bookworm", root],
+            ["mmdebstrap", *options, base.release, root],
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
@@ -155,7 +183,7 @@ def _bootstrap(archive: Path, progress: Progress) -> None:
                 "Check the network and run `mimo-console setup` again. "
                 f"mmdebstrap said:\n{result.stderr[-1500:]}"
             )
-        build.write_archive(root, BASE, ENVIRONMENT, draft)
+        build.write_archive(root, tag, ENVIRONMENT, draft)
         draft.replace(archive)
 
 

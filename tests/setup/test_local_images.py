@@ -69,11 +69,16 @@ def test_an_image_is_built_again_only_when_a_files_content_changes(tag, context)
     ]
 
 
-def test_an_image_is_out_of_date_on_another_base(tag, context, monkeypatch):
+def test_an_image_is_out_of_date_on_another_base(tag, context, tmp_path):
+    child, child_context = f"{tag}-child", tmp_path / "child"
+    child_context.mkdir()
+    (child_context / "Dockerfile").write_text(f"FROM {tag}\n")
     ensure_built(tag, context)
-    assert local_images.is_current(tag, context)
-    monkeypatch.setattr(local_images, "BASE", tag)
-    assert not local_images.is_current(tag, context)
+    ensure_built(child, child_context)
+    assert local_images.is_current(child, child_context)
+    (context / "tool").write_text("changed")
+    ensure_built(tag, context)
+    assert not local_images.is_current(child, child_context)
 
 
 def test_builds_of_one_tag_at_once_build_it_once(tag, context):
