@@ -8,6 +8,7 @@ pytest_plugins = [
     "tests.support.console",
     "tests.support.engine",
     "tests.support.helper",
+    "tests.support.judge",
     "tests.support.toys",
 ]
 

@@ -1,8 +1,6 @@
 """Running a submission's grader, and storing what it found."""
 
 import gzip
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict
 
 from django.core.files.base import ContentFile
@@ -11,16 +9,15 @@ from django.db import transaction
 from django.dispatch import Signal
 
 from apps.families import support_for
+from apps.grading import versions
 from apps.grading.graders import outcome as graders
-from apps.grading.graders.outcome import Outcome, Trial
-from apps.grading.models import Grade, GraderVersion, Step, Submission, Verdict
+from apps.grading.graders.outcome import Outcome
+from apps.grading.models import Effects, Exchange, Grade, Step, Submission, Verdict
+from apps.grading.trials import trial_of
 from apps.jobs.errors import Failure
 from apps.jobs.models import Job
 from apps.jobs.progress import Progress
-from apps.sandboxes.box import Box
-from apps.sandboxes.freeze import image_of
-from apps.sandboxes.preparation import prepare
-from apps.sandboxes.scratch import scratch
+from apps.sandboxes.frozen import TooLarge
 
 graded = Signal()  # grade; sent inside the transaction that inserts it
 
@@ -28,9 +25,11 @@ graded = Signal()  # grade; sent inside the transaction that inserts it
 def run_grader(job: Job, submission: Submission, progress: Progress) -> None:
     if Grade.objects.filter(job=job).exists():
         return
-    trial = _trial(submission, progress)
+    trial = trial_of(submission, versions.current(submission.task.family), progress)
     try:
         outcome = support_for(submission.task).grader(submission.revision.spec, trial)
+    except TooLarge as excess:
+        outcome = Outcome("rejected", f"{excess} Delete some files, and submit again.")
     except Failure as failure:
         outcome = Outcome("fault", str(failure))
     record(job, submission, outcome, trial.steps)
@@ -39,6 +38,7 @@ def run_grader(job: Job, submission: Submission, progress: Progress) -> None:
 def record(job: Job, submission: Submission, outcome: Outcome, steps: list[graders.Step]) -> None:
     """Insert the job's grade, unless an earlier run of the job did."""
     outputs = [_store_output(job, step) for step in steps]
+    least, most = outcome.bounds or (outcome.reward, outcome.reward)
     with transaction.atomic():
         Job.objects.select_for_update().get(pk=job.pk)
         if Grade.objects.filter(job=job).exists():
@@ -47,23 +47,21 @@ def record(job: Job, submission: Submission, outcome: Outcome, steps: list[grade
             submission=submission,
             job=job,
             revision=submission.revision,
-            grader_version=GraderVersion.objects.get_or_create(family=submission.task.family, number=1)[0],
+            grader_version=versions.current(submission.task.family),
             status=outcome.status,
             reward=outcome.reward,
-            reward_min=outcome.reward,
-            reward_max=outcome.reward,
+            reward_min=least,
+            reward_max=most,
             summary=outcome.summary,
             exit_code=outcome.exit_code,
             counts=asdict(outcome.counts) if outcome.counts else None,
             warnings=[asdict(warning) for warning in outcome.warnings],
             in_the_way=list(outcome.in_the_way),
         )
-        Verdict.objects.bulk_create(
-            Verdict(
-                grade=grade, item_id=i.id, item_hash=i.hash, score=i.score, weight=i.weight, detail=i.detail
-            )
-            for i in outcome.items
-        )
+        for item in outcome.items:
+            _store_verdict(grade, item)
+        if outcome.effects is not None:
+            Effects.objects.create(grade=grade, content=outcome.effects)
         Step.objects.bulk_create(
             Step(
                 grade=grade,
@@ -78,34 +76,22 @@ def record(job: Job, submission: Submission, outcome: Outcome, steps: list[grade
         graded.send(Grade, grade=grade)
 
 
-def _trial(submission: Submission, progress: Progress) -> Trial:
-    snapshot = submission.snapshot
-    stage = ""
-
-    def say(label: str) -> None:
-        nonlocal stage
-        stage = label
-        progress(label)
-
-    @contextmanager
-    def submitted() -> Iterator[Box]:
-        assert snapshot is not None
-        image = image_of(snapshot, progress)
-        say(stage or "Starting a copy of the submission")
-        with scratch(image, snapshot.sandbox.limits, heartbeat=lambda: progress(stage)) as container:
-            yield container
-
-    @contextmanager
-    def original() -> Iterator[Box]:
-        assert snapshot is not None
-        sandbox = snapshot.sandbox
-        image = prepare(
-            snapshot.base, support_for(submission.task).set_up, sandbox.cwd, sandbox.limits, progress
-        )
-        with scratch(image, sandbox.limits) as container:
-            yield container
-
-    return Trial(submission.answer, submitted, original, say)
+def _store_verdict(grade: Grade, item: graders.Item) -> None:
+    verdict = Verdict.objects.create(
+        grade=grade,
+        item_id=item.id,
+        item_hash=item.hash,
+        score=item.score,
+        weight=item.weight,
+        detail=item.detail.encode(errors="replace").decode(),  # JSON can hold half a surrogate pair
+        method=item.method,
+        tier=item.tier,
+        question=item.question,
+        anchor=item.anchor,
+        mark=item.mark,
+        reused_from_id=item.reused_from,
+    )
+    Exchange.objects.bulk_create(Exchange(verdict=verdict, **asdict(each)) for each in item.exchanges)
 
 
 def _store_output(job: Job, step: graders.Step) -> str:

@@ -55,7 +55,7 @@ class GraderVersion(Immutable):
 
 
 class Grade(Immutable):
-    """Everything on this row may be shown to the solver. Hidden output is in its steps."""
+    """Everything on this row may be shown to the solver. What is hidden is in the rows that point at it."""
 
     class Status(models.TextChoices):
         GRADED = "graded"
@@ -98,20 +98,58 @@ class Grade(Immutable):
 
 
 class Verdict(Immutable):
-    """The result of one check or rubric item."""
+    """The result of one check or rubric item. Of an item, a solver sees only the score and the weight."""
 
     grade = models.ForeignKey(Grade, models.PROTECT, related_name="verdicts")
-    item_id = models.CharField(max_length=200)
+    item_id = models.TextField()
     item_hash = models.CharField(max_length=64, blank=True)  # of a rubric item's question and anchor
     score = models.FloatField(null=True)
     weight = models.FloatField()
     detail = models.TextField(blank=True)
+    method = models.CharField(max_length=32, blank=True)
+    tier = models.CharField(max_length=32, blank=True)
+    question = models.TextField(blank=True)
+    anchor = models.TextField(blank=True)
+    mark = models.CharField(max_length=32, blank=True)  # what was unusual, such as "raised"
+    reused_from = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")  # has the exchanges
 
     class Meta:
         ordering = ["pk"]
 
     def __str__(self) -> str:
         return f"{self.item_id}: {self.score}"
+
+
+class Exchange(Immutable):
+    """One request to the judge, and its reply. Hidden from solvers. It never holds the key."""
+
+    verdict = models.ForeignKey(Verdict, models.PROTECT, related_name="exchanges")
+    request = models.JSONField()
+    status = models.IntegerField(null=True)  # none if no reply came
+    reply = models.TextField(blank=True)
+    problem = models.TextField(blank=True)  # why it gave no verdict
+    input_tokens = models.BigIntegerField(null=True)
+    output_tokens = models.BigIntegerField(null=True)
+    seconds = models.FloatField()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.problem or "a verdict"
+
+
+class Effects(Immutable):
+    """What the work changed in the workspace and in the systems' tables. Hidden from solvers."""
+
+    grade = models.OneToOneField(Grade, models.PROTECT, related_name="effects")
+    content = models.JSONField()  # as graders/rubric/inside/compare.py gives it
+
+    class Meta:
+        verbose_name_plural = "effects"
+
+    def __str__(self) -> str:
+        return f"Effects of grade {self.grade_id}"
 
 
 class Step(Immutable):

@@ -5,7 +5,7 @@ from apps.grading.models import Submission
 from apps.jobs.models import Job
 from apps.jobs.queue import enqueue
 from apps.sandboxes.models import Snapshot
-from apps.tasks.models import TaskRevision
+from apps.tasks.models import TaskFolder, TaskRevision
 
 
 def store(
@@ -16,7 +16,9 @@ def store(
     *,
     snapshot: Snapshot | None = None,
     answer: str = "",
+    folder: TaskFolder | None = None,
 ) -> Submission:
+    """A `folder` is for an answer that comes without a snapshot."""
     return Submission.objects.create(
         task_id=revision.task_id,
         revision=revision,
@@ -25,7 +27,7 @@ def store(
         author_name=author_name,
         answer=answer,
         snapshot=snapshot,
-        folder=snapshot.sandbox.folder if snapshot else None,
+        folder=snapshot.sandbox.folder if snapshot else folder,
         base_digest=snapshot.base.digest if snapshot else "",
     )
 

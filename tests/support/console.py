@@ -10,6 +10,8 @@ import requests
 
 from tests.support.needs import ROOT, eventually
 
+NOT_INHERITED = ("DJANGO_", "OPENAI_", "CHAT_", "MIMO_JUDGE_")  # a console has a judge only if given one
+
 
 def free_port():
     with socket.socket() as probe:
@@ -25,7 +27,7 @@ class Console:
         self.process = None
         self.command = [sys.executable, str(ROOT / "manage.py")]
         self.environment = {
-            **{name: value for name, value in os.environ.items() if not name.startswith("DJANGO_")},
+            **{name: value for name, value in os.environ.items() if not name.startswith(NOT_INHERITED)},
             "MIMO_HOME": str(home),
             **environment,
         }

@@ -1,14 +1,16 @@
 """What a grader is given, and what it gives back."""
 
 import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from apps.sandboxes.box import MIB, Box, Result
+from apps.tasks.rubrics import Rubric
 
 from .counts import Counts
+from .judge import Exchange, Judge
 
 OUTPUT_LIMIT = 50 * MIB
 
@@ -20,6 +22,16 @@ class Step:
     result: Result
 
 
+@dataclass(frozen=True)
+class Materials:
+    """A knowledge-work task and the work on it. Files are named `workspace/…` and `system/…`."""
+
+    rubric: Rubric
+    helpers: str  # the text of _helpers.py
+    before: Mapping[str, bytes]
+    after: Mapping[str, bytes]
+
+
 @dataclass
 class Trial:
     """One run of a grader against one submission."""
@@ -28,6 +40,11 @@ class Trial:
     submitted: Callable[[], AbstractContextManager[Box]]  # a fresh copy of the frozen file system
     original: Callable[[], AbstractContextManager[Box]]  # the task as it was before the solver began
     say: Callable[[str], None]  # progress, which the solver sees
+    materials: Callable[[], Materials]
+    helper: Callable[[], AbstractContextManager[Box]]  # an empty container with the Office and PDF libraries
+    options: Mapping[str, Any] = field(default_factory=dict)  # of the grader's version
+    judge: Judge | None = None
+    earlier: Sequence["Item"] = ()  # the judge's verdicts in runs that ended without a reward
     steps: list[Step] = field(default_factory=list)
 
     def run(
@@ -55,6 +72,21 @@ class Item:
     weight: float
     detail: str
     hash: str = ""
+    method: str = ""
+    tier: str = ""
+    question: str = ""
+    anchor: str = ""
+    mark: str = ""  # what was unusual, such as "raised"
+    exchanges: Sequence[Exchange] = ()
+    reused_from: int | None = None  # the stored verdict that this repeats
+
+
+@dataclass(frozen=True)
+class ItemCounts:
+    passed: int
+    partial: int
+    failed: int
+    undecided: int
 
 
 @dataclass(frozen=True)
@@ -67,13 +99,15 @@ class Suspicion:
 
 @dataclass(frozen=True)
 class Outcome:
-    """All of this but `items` may be shown to the solver, so it never quotes a test's name or output."""
+    """All but `items` and `effects` may be shown to the solver, so it names no test and no item."""
 
     status: Literal["graded", "pending", "rejected", "fault"]
     summary: str
     reward: float | None = None
     exit_code: int | None = None
-    counts: Counts | None = None
+    counts: Counts | ItemCounts | None = None
     items: Sequence[Item] = ()
     warnings: Sequence[Suspicion] = ()
     in_the_way: Sequence[str] = ()
+    bounds: tuple[float, float] | None = None  # of a pending reward
+    effects: Mapping[str, Any] | None = None  # what changed in the workspace and the tables

@@ -1,0 +1,1 @@
+"""Programs that run in the grader's container, as `python3 -m inside.NAME`."""

@@ -1,0 +1,15 @@
+from pydantic import BaseModel, ConfigDict, PositiveFloat, PositiveInt
+
+
+class RubricOptions(BaseModel):
+    """Everything that one version of the grader can do differently from another."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    tier_weights: dict[str, float] = {"critical": 3, "important": 2, "sanity": 1}
+    other_weight: float = 1  # of an item with neither a weight nor one of those tiers
+    model: str = "gpt-5-mini"
+    max_tokens: PositiveInt = 4000
+    reasoning_effort: str | None = None
+    evidence_limit: PositiveInt = 200_000  # characters of each file
+    rule_seconds: PositiveFloat = 300

@@ -1,0 +1,102 @@
+"""Everything that a grader may use of a stored submission."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+from django.conf import settings
+
+from apps.families import support_for
+from apps.grading.graders import endpoints
+from apps.grading.graders.judge import Judge
+from apps.grading.graders.outcome import Item, Materials, Trial
+from apps.grading.graders.rubric.evidence import ANSWER
+from apps.grading.models import Grade, GraderVersion, Submission, Verdict
+from apps.jobs.errors import Failure
+from apps.jobs.progress import Progress
+from apps.sandboxes import frozen, helper_image
+from apps.sandboxes.box import Box
+from apps.sandboxes.freeze import image_of
+from apps.sandboxes.limits import limits_for
+from apps.sandboxes.preparation import prepare
+from apps.sandboxes.scratch import scratch
+from apps.tasks.specs import SandboxSpec
+
+
+def trial_of(submission: Submission, version: GraderVersion, progress: Progress) -> Trial:
+    snapshot = submission.snapshot
+    stage = ""
+
+    def say(label: str) -> None:
+        nonlocal stage
+        stage = label
+        progress(label)
+
+    @contextmanager
+    def submitted() -> Iterator[Box]:
+        assert snapshot is not None
+        image = image_of(snapshot, progress)
+        say(stage or "Starting a copy of the submission")
+        with scratch(image, snapshot.sandbox.limits, heartbeat=lambda: progress(stage)) as container:
+            yield container
+
+    @contextmanager
+    def original() -> Iterator[Box]:
+        assert snapshot is not None
+        sandbox = snapshot.sandbox
+        image = prepare(
+            snapshot.base, support_for(submission.task).set_up, sandbox.cwd, sandbox.limits, progress
+        )
+        with scratch(image, sandbox.limits) as container:
+            yield container
+
+    @contextmanager
+    def helper() -> Iterator[Box]:
+        spec = submission.revision.spec
+        assert isinstance(spec, SandboxSpec)
+        say("Starting the grader's container")
+        with scratch(helper_image.TAG, limits_for(spec), heartbeat=lambda: progress(stage)) as container:
+            yield container
+
+    endpoint = endpoints.configured()
+    return Trial(
+        submission.answer,
+        submitted,
+        original,
+        say,
+        materials=lambda: _materials(submission, progress),
+        helper=helper,
+        options=version.options,
+        judge=Judge(endpoint, settings.MIMO_JUDGE_SECONDS, settings.MIMO_JUDGE_PARALLEL)
+        if endpoint
+        else None,
+        earlier=_earlier(submission, version),
+    )
+
+
+def _materials(submission: Submission, progress: Progress) -> Materials:
+    folder, snapshot = submission.folder, submission.snapshot
+    if folder is None:
+        raise Failure("The submission names no task folder, so there is no rubric to grade it by.")
+    progress("Collecting the files and databases")
+    files = folder.files()
+    before = {name: content for name, content in files.items() if name.startswith(("workspace/", "system/"))}
+    after = dict(before)
+    if snapshot:
+        workspace, databases = frozen.workspace_of(snapshot, progress), frozen.databases_of(snapshot)
+        after = _under("workspace", workspace) | _under("system", databases)
+    if not (snapshot and after.get(f"workspace/{ANSWER}", b"").strip()):
+        after[f"workspace/{ANSWER}"] = submission.answer.encode()
+    return Materials(folder.rubric, files.get("_helpers.py", b"").decode("utf-8-sig"), before, after)
+
+
+def _under(folder: str, files: Mapping[str, bytes]) -> dict[str, bytes]:
+    return {f"{folder}/{name}": content for name, content in files.items()}
+
+
+def _earlier(submission: Submission, version: GraderVersion) -> list[Item]:
+    """What the judge has decided since the last reward. A run after a reward asks afresh."""
+    grades = submission.grades.filter(grader_version=version, kind=Grade.Kind.OFFICIAL)
+    rewarded = grades.filter(status=Grade.Status.GRADED).order_by("pk").last()
+    since = grades.filter(pk__gt=rewarded.pk if rewarded else 0)
+    given = Verdict.objects.filter(grade__in=since, method="llm", score__isnull=False, reused_from=None)
+    return [Item(v.item_id, v.score, v.weight, v.detail, v.item_hash, reused_from=v.pk) for v in given]
