@@ -78,7 +78,7 @@ def _terminal(spec: TerminalSpec) -> Listing:
 @describe.register
 def _general(spec: GeneralSpec) -> Listing:
     parts = found.groupdict() if (found := _GENERAL_ID.fullmatch(spec.id)) else {}
-    industry = parts.get("industry", "")
+    industry = parts.get("industry", spec.industry)
     return Listing(
         title=titles.from_brief(spec.brief),
         language=parts.get("language") or languages.of_text(spec.brief),

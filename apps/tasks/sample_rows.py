@@ -14,6 +14,7 @@ from typing import Any
 Row = dict[str, Any]
 
 RUNNER = "mimo_test_command.sh"
+HELPER_IMAGE = "mimo-console/helper:1"  # for a sample without an image of its own
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,11 @@ class Sample:
 
     @property
     def image_tag(self) -> str:
-        return f"mimo-console/{self.id}:1"
+        return f"mimo-console/{self.id}:1" if self.has_image else HELPER_IMAGE
+
+    @property
+    def has_image(self) -> bool:
+        return (self.folder / "image").is_dir()
 
     def files(self, under: str) -> dict[str, bytes]:
         """The files of one of the sample's folders, without the bytecode that installing a wheel adds."""
@@ -101,10 +106,23 @@ def terminal_row(sample: Sample) -> Row:
     )
 
 
+def general_row(sample: Sample) -> Row:
+    return _row(
+        sample,
+        data_source="mimoagent/general_agent",
+        ability="agent",
+        dataset_type="general_agent",
+        env_task_dir=f"envs/{sample.id}",
+        num_turns=1,
+        industry=sample.task["industry"],
+    )
+
+
 # For each family, the dataset file that holds its rows, and the builder of one.
 BUILDERS: dict[str, tuple[str, Callable[[Sample], Row]]] = {
     "code": ("code.parquet", code_row),
     "terminal_bench": ("general/train.parquet", terminal_row),
+    "general_agent": ("general/train.parquet", general_row),
 }
 
 

@@ -12,6 +12,7 @@ from filelock import FileLock
 from apps.jobs.progress import Progress, silent
 from apps.tasks.importing import import_paths
 from apps.tasks.models import Import
+from apps.tasks.sample_folders import write_folder
 from apps.tasks.sample_rows import BUILDERS, Row, Sample
 
 
@@ -21,7 +22,7 @@ def all_samples() -> list[Sample]:
 
 def images() -> dict[str, Path]:
     """The tag of each sample's image, and the folder that it is built from."""
-    return {sample.image_tag: sample.folder / "image" for sample in _with_images()}
+    return {sample.image_tag: sample.folder / "image" for sample in all_samples() if sample.has_image}
 
 
 def reference_solution(task_id: str) -> str | None:
@@ -46,12 +47,10 @@ def write_dataset(folder: Path) -> None:
         row = build(sample)
         row["extra_info"]["index"] = len(files[name]) + 1
         files[name].append(row)
+        if (sample.folder / "workspace").is_dir():
+            write_folder(sample, folder)
     for name, rows in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         pyarrow.parquet.write_table(pyarrow.Table.from_pylist(rows), folder / name)
-    mapping = [{"dataset_image": s.image_alias, "dockerhub_image": s.image_tag} for s in _with_images()]
+    mapping = [{"dataset_image": s.image_alias, "dockerhub_image": s.image_tag} for s in all_samples()]
     (folder / "image-mapping.jsonl").write_text("".join(json.dumps(line) + "\n" for line in mapping))
-
-
-def _with_images() -> list[Sample]:
-    return [sample for sample in all_samples() if (sample.folder / "image").is_dir()]

@@ -42,6 +42,7 @@ class TerminalSpec(SandboxSpec):
 class GeneralSpec(SandboxSpec):
     family: Literal["general_agent"] = "general_agent"
     env_task_dir: str  # relative to the dataset's general/ folder
+    industry: str = ""  # only for a task whose id does not name it
 
 
 class MusicSpec(BaseSpec):

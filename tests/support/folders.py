@@ -1,4 +1,4 @@
-"""Knowledge-work task folders in the dataset's real format, and tasks that have them. All text is synthetic."""
+"""Knowledge-work task folders in the dataset's real format, and their tasks. All text is synthetic."""
 
 import json
 import sqlite3
@@ -59,7 +59,8 @@ def post_entry(account: str, amount: float, memo: str = "", dry_run: bool = True
 '''
 LEDGER_SQL = """\
 CREATE TABLE entries (id INTEGER PRIMARY KEY, account TEXT NOT NULL, amount REAL NOT NULL, memo TEXT);
-INSERT INTO entries VALUES (1, 'cash', 120.5, 'Opening'), (2, 'cash', -20, '办公用品'), (3, 'rent', 900, NULL);
+INSERT INTO entries VALUES (1, 'cash', 120.5, 'Opening'), (2, 'cash', -20, '办公用品'),
+    (3, 'rent', 900, NULL);
 """
 SYSTEMS = {"ledger": (LEDGER_MODULE, LEDGER_SQL)}
 WORKSPACE = {
@@ -135,7 +136,7 @@ def write_folder(path, *, systems=None, workspace=None, items=None, check_code="
         database.parent.mkdir(parents=True, exist_ok=True)
         database.unlink(missing_ok=True)
         with closing(sqlite3.connect(database)) as db:
-            db.executescript(f"PRAGMA synchronous = OFF; PRAGMA user_version = 0; {sql}")
+            db.executescript(f"PRAGMA synchronous = OFF; {sql}")
             schema = db.execute("SELECT sql FROM sqlite_master WHERE sql IS NOT NULL").fetchall()
         database.with_name("schema.sql").write_text("".join(f"{text};\n" for (text,) in schema))
     return path

@@ -50,6 +50,7 @@ class TerminalInstance(Instance):
 class GeneralInstance(Instance):
     family = "general_agent"
     env_task_dir: fields.RelativePath
+    industry: fields.Label = ""
 
 
 class MusicInfo(BaseModel):
