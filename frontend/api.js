@@ -37,14 +37,15 @@ function answer(status, body) {
   throw new Refused(body?.error ?? `The server answered with error ${status}.`, body?.code ?? status);
 }
 
-async function request(address, options = {}) {
+async function request(address, options = {}, parse = JSON.parse) {
   const response = await fetch(address, { ...options, headers: { ...headers(), ...options.headers } }).catch(() => {
     throw new Refused(UNREACHABLE, "unreachable");
   });
-  return answer(response.status, await response.json().catch(() => null));
+  const body = response.text().then(parse);
+  return answer(response.status, await body.catch(() => null));
 }
 
-export const get = (route, query) => request(url(route, query));
+export const get = (route, query, parse) => request(url(route, query), {}, parse);
 export const post = (route, fields = {}) => request(url(route), { method: "POST", body: encode(fields) });
 export const postJson = (route, body) =>
   request(url(route), { method: "POST", body: JSON.stringify(body), headers: { "Content-Type": "application/json" } });

@@ -3,6 +3,7 @@ import { reporting } from "../api.js";
 import { byId, fill } from "../dom.js";
 import { recall, remember } from "../memory.js";
 import { episode } from "../workbench/episode.js";
+import { unfold } from "../workbench/splitters.js";
 import { drawTabs } from "../workbench/tabs.js";
 import { Connection } from "./connection.js";
 import { terminalTheme } from "./theme.js";
@@ -87,8 +88,9 @@ export function terminalsPane({ onOutput, onLeave }) {
     if (!event.ctrlKey || event.code !== "Backquote" || !episode.active) return;
     event.preventDefault();
     event.stopPropagation();
-    if (screens.contains(document.activeElement)) onLeave();
-    else current()?.terminal.focus();
+    if (screens.contains(document.activeElement)) return onLeave();
+    unfold(screens);
+    current()?.terminal.focus();
   };
   addEventListener("keydown", toggle, { capture: true });
   byId("new-terminal").onclick = reporting(async () => select((await episode.act("terminals/")).number, true));
@@ -101,6 +103,7 @@ export function terminalsPane({ onOutput, onLeave }) {
   guardAgainstClosing(screens);
 
   return {
+    focus: () => current()?.terminal.focus(),
     show() {
       shown = focusWhenOpen = true;
       follow();

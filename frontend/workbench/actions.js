@@ -1,5 +1,5 @@
 // The buttons that change the episode's state.
-import { reporting } from "../api.js";
+import { ignoreRefusal, reporting } from "../api.js";
 import { ask } from "./dialogs.js";
 import { episode } from "./episode.js";
 
@@ -13,7 +13,8 @@ export async function confirmRevert(paths) {
   if (sure) await episode.revert(paths);
 }
 
-async function submit(panes, saveNotes) {
+async function submit(panes, flush) {
+  for (const pane of panes) if ((await pane.ready?.()) === false) return;
   const unsaved = (await Promise.all(panes.map((pane) => pane.unsaved?.() ?? []))).flat();
   const choice = await ask(
     unsaved.length
@@ -31,40 +32,44 @@ async function submit(panes, saveNotes) {
   );
   if (!choice) return;
   if (choice.save) for (const work of unsaved) await work.save();
-  await saveNotes();
+  await flush();
   await episode.act("submit/");
 }
 
-async function giveUp(saveNotes) {
+async function giveUp(flush) {
   const sure = await ask({
     title: "Give up?",
     text: "The episode ends without a grade and its sandbox is removed. Your changes, notes, timeline and terminal recording are kept.",
     choices: [{ label: "Give up", danger: true }],
   });
   if (!sure) return;
-  await saveNotes();
+  await flush();
   await episode.act("give-up/");
 }
 
-async function restart() {
+async function restart(flush) {
   const sure = await ask({
     title: "Restart the sandbox?",
     text: "Every program in it is stopped, and you get a new shell. Your files are kept.",
     choices: [{ label: "Restart", danger: true }],
   });
-  if (sure) await episode.act("restart/");
+  if (!sure) return;
+  await flush();
+  await episode.act("restart/");
 }
 
 export function wireActions(panes, saveNotes) {
+  // What cannot be saved now stays in the browser as a draft.
+  const flush = () => Promise.all([saveNotes(), ...panes.map((pane) => pane.flush?.().catch(ignoreRefusal))]);
   const actions = {
-    pause: { states: ["active"], run: () => episode.act("pause/") },
+    pause: { states: ["active"], run: () => flush().then(() => episode.act("pause/")) },
     resume: { states: ["paused", "stopped"], run: () => episode.act("resume/") },
     present: { states: ["active", "paused"], run: () => episode.act("present/") },
-    restart: { states: ["active"], run: restart },
-    submit: { states: ["active"], run: () => submit(panes, saveNotes) },
+    restart: { states: ["active"], run: () => restart(flush) },
+    submit: { states: ["active"], run: () => submit(panes, flush) },
     // A restart shows the same cover as a first start, but then there is work to lose.
-    cancel: { states: ["starting"], run: () => (episode.status.seconds ? giveUp(saveNotes) : episode.act("give-up/")) },
-    "give-up": { states: ["starting", "active", "paused", "stopped"], run: () => giveUp(saveNotes) },
+    cancel: { states: ["starting"], run: () => (episode.status.seconds ? giveUp(flush) : episode.act("give-up/")) },
+    "give-up": { states: ["starting", "active", "paused", "stopped"], run: () => giveUp(flush) },
   };
   for (const button of document.querySelectorAll("[data-action]")) {
     const { states, run } = actions[button.dataset.action];

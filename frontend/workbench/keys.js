@@ -16,6 +16,18 @@ export function onShortcut(letter, action) {
   addEventListener("keydown", listener, { capture: true });
 }
 
+/** Alt with a digit. A Mac types characters with that key, and uses Ctrl. */
+export function onDigit(digit, action) {
+  const listener = (event) => {
+    const held = isMac ? event.ctrlKey && !event.altKey : event.altKey && !event.ctrlKey;
+    if (!held || event.shiftKey || event.metaKey || event.code !== `Digit${digit}`) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (episode.active && !inDialog()) action();
+  };
+  addEventListener("keydown", listener, { capture: true });
+}
+
 /** Moves to the next `[data-region]` that is in view. */
 function cycle(step) {
   const visible = (element) => element.checkVisibility({ visibilityProperty: true }) && !element.closest("[inert]");

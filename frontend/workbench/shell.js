@@ -2,6 +2,8 @@
 //   show()     the solver may work: fetch and draw
 //   hide()     the task is hidden: take everything out of the page, and lose nothing
 //   unsaved()  optional: a promise of [{name, save()}], offered for saving before Submit
+//   flush()    optional: saves what saves itself, before a pause, a restart or giving up
+//   ready()    optional: a promise of whether Submit may go on; a pane that says no shows why
 import { byId } from "../dom.js";
 import { keepNotes } from "../notes.js";
 import { wireActions } from "./actions.js";
