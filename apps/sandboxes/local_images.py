@@ -36,7 +36,10 @@ EVERYDAY = ["python3", "python-is-python3", "less", "nano", "vim-tiny", "procps"
 NO_MANUALS = [f"--dpkgopt=path-exclude=/usr/share/{name}/*" for name in ("doc", "info", "locale", "man")]
 BASES = {
     BASE: Debian("bookworm", [*EVERYDAY, "python3-pytest", "git"], "MIMO_BASE_IMAGE", ["--variant=apt"]),
-    HELPER_BASE: Debian("trixie", EVERYDAY, "MIMO_HELPER_BASE_IMAGE", ["--variant=essential", *NO_MANUALS]),
+    # PyMuPDF's wheel needs the C++ library.
+    HELPER_BASE: Debian(
+        "trixie", [*EVERYDAY, "libstdc++6"], "MIMO_HELPER_BASE_IMAGE", ["--variant=essential", *NO_MANUALS]
+    ),
 }
 ENVIRONMENT = ["PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin", "LANG=C.UTF-8"]
 CONTEXT_LABEL = "mimo-console.context"
@@ -78,7 +81,7 @@ def ensure_base(progress: Progress = silent, tag: str = BASE) -> None:
 def ensure_built(
     tag: str, context: Path, progress: Progress = silent, *, fetched: Callable[[], dict[str, bytes]] = dict
 ) -> None:
-    """Build a folder's Dockerfile, with no network, if the folder or the image that it starts from has changed.
+    """Build a folder's Dockerfile, with no network, if the folder or its parent image has changed.
 
     `fetched` gives further files for the build, which must follow from what the folder holds.
     """
