@@ -1,0 +1,71 @@
+"""Listing the systems' tools, calling them, and reading the log of calls."""
+
+import hashlib
+import json
+import tarfile
+import uuid
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from apps.sandboxes.box import MIB
+from apps.sandboxes.engine.containers import Container
+from apps.sandboxes.errors import Missing
+from apps.sandboxes.models import Sandbox
+from apps.sandboxes.systems.channel import ask
+
+# number, at, seconds, via, key, system, tool, arguments, is_error, result, truncated
+Call = dict[str, Any]
+
+CALL_SECONDS = 120
+ANSWER_SECONDS = 60  # beyond what the request itself may take
+LOG = "/var/lib/mimo-console/calls.jsonl"
+LOG_WHOLE_BYTES = 128 * MIB  # past this, long arguments and results are logged in part
+MOST_CALLS = 50_000
+
+
+def catalogue(sandbox: Sandbox) -> list[dict[str, Any]]:
+    return ask(sandbox.systems_container, "catalogue", ANSWER_SECONDS)
+
+
+def call(
+    sandbox: Sandbox,
+    system: str,
+    tool: str,
+    arguments: dict[str, Any],
+    *,
+    key: str = "",
+    via: str = "console",
+) -> Call:
+    """Calls with the same key run once, and all return the first one's record."""
+    # A call with no key gets a token too, so that sending it again over a new relay does not repeat it.
+    token = hashlib.sha256(key.encode(errors="replace")).hexdigest() if key else uuid.uuid4().hex
+    details = {"system": system, "tool": tool, "arguments": arguments, "key": key, "via": via, "token": token}
+    timeout = 2 * CALL_SECONDS + ANSWER_SECONDS  # It may wait for its turn behind a call that hangs.
+    return _public(ask(sandbox.systems_container, "call", timeout, **details))
+
+
+def calls_after(sandbox: Sandbox, number: int, wait: float = 0) -> list[Call]:
+    """The next batch of calls, in order. If there is none yet, wait that many seconds for one."""
+    timeout = wait + ANSWER_SECONDS
+    batch = ask(sandbox.systems_container, "calls_after", timeout, number=max(number, 0), wait=wait)
+    return [_public(each) for each in batch]
+
+
+def logged_calls(sandbox: Sandbox, after: int) -> Iterator[Call]:
+    """Every later call, read without the host's help, so also from a paused or stopped container."""
+    container = Container(sandbox.systems_container)
+    try:
+        with container.export(LOG) as stream, tarfile.open(fileobj=stream, mode="r|") as archive:
+            member = archive.next()
+            lines = archive.extractfile(member) if member else None
+            for line in islice(lines or (), max(after, 0), None):
+                if line.endswith(b"\n"):
+                    yield _public(json.loads(line))
+    except Missing:  # A host that never ran has no log.
+        if container.status() == "missing":
+            raise
+
+
+def _public(record: dict[str, Any]) -> Call:
+    return {name: value for name, value in record.items() if name != "token"}

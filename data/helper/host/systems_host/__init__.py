@@ -1,0 +1,1 @@
+"""Serves all of a task's systems from one process, in the systems' container."""

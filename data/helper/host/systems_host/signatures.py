@@ -1,0 +1,60 @@
+"""The dataset's rules for what a function's arguments are, as a tool."""
+
+import ast
+import inspect
+import textwrap
+import typing
+from collections.abc import Callable
+from typing import Any
+
+# `bool` is last because a body that wants a number often tests for it, to refuse it.
+TESTED_TYPES = (int, float, list, dict, str, bool)
+DEFAULT_TYPES = (bool, int, float, str)
+
+
+def typed_signature(function: Callable[..., Any]) -> inspect.Signature:
+    """An argument's type is its annotation, else what the body tests it for, else that of its default."""
+    signature = inspect.signature(function)
+    unannotated = any(each.annotation is each.empty for each in signature.parameters.values())
+    tests = _type_tests(function) if unannotated else set()
+    namespace = vars(typing) | inspect.unwrap(function).__globals__
+
+    def type_of(parameter: inspect.Parameter) -> Any:
+        if parameter.annotation is not parameter.empty:
+            return _resolved(parameter.annotation, namespace)
+        for kind in TESTED_TYPES:
+            if (parameter.name, kind.__name__) in tests:
+                return kind
+        return type(parameter.default) if type(parameter.default) in DEFAULT_TYPES else parameter.empty
+
+    typed = [each.replace(annotation=type_of(each)) for each in signature.parameters.values()]
+    return signature.replace(parameters=typed)
+
+
+def _resolved(annotation: Any, namespace: dict[str, Any]) -> Any:
+    """An annotation that names nothing known counts as absent, and does not cost the system its tools."""
+    if isinstance(annotation, type):
+        return annotation
+
+    def holder() -> None: ...
+
+    holder.__annotations__ = {"value": annotation}
+    try:
+        return typing.get_type_hints(holder, namespace)["value"]
+    except Exception:
+        return inspect.Parameter.empty
+
+
+def _type_tests(function: Callable[..., Any]) -> set[tuple[str, str]]:
+    """The names of the variable and the type in each `isinstance` of the body."""
+    try:
+        body = ast.parse(textwrap.dedent(inspect.getsource(function)))
+    except (OSError, SyntaxError):
+        return set()
+    tests = set()
+    for node in ast.walk(body):
+        match node:
+            case ast.Call(func=ast.Name(id="isinstance"), args=[ast.Name(id=variable), kinds]):
+                named = kinds.elts if isinstance(kinds, ast.Tuple) else [kinds]
+                tests |= {(variable, kind.id) for kind in named if isinstance(kind, ast.Name)}
+    return tests
