@@ -1,5 +1,6 @@
 """What `setup` does: the engine, the local images and the sample tasks. Doing it again costs little."""
 
+from collections.abc import Callable
 from functools import partial
 
 from apps.jobs.progress import Progress
@@ -23,8 +24,9 @@ def _prepare_sandboxes(progress: Progress) -> list[str]:
     except SandboxError as error:
         return [str(error)]
     problems: list[str] = []
-    builds = [partial(local_images.ensure_built, tag, context) for tag, context in samples.images().items()]
-    for ensure in [helper_image.ensure, *builds]:
+    builds: list[Callable[[Progress], None]] = [helper_image.ensure]
+    builds += [partial(local_images.ensure_built, tag, context) for tag, context in samples.images().items()]
+    for ensure in builds:
         try:
             ensure(progress)
         except NoEngine as error:

@@ -49,11 +49,11 @@ def echo(value):
     return value
 
 
-def rows(count: int, width: int = 1):
+def rows(count: int, width: int = 1) -> list[dict]:
     return [{"text": "字" * width} for _ in range(count)]
 
 
-def page(width: int):
+def page(width: int) -> Dict[str, Any]:
     return {"text": "字" * width}
 
 
