@@ -11,6 +11,7 @@ from django.db import DatabaseError, connection
 from django.db.models import Count
 from rich.filesize import decimal
 
+from apps.grading.graders import endpoints
 from apps.sandboxes import helper_image, local_images
 from apps.sandboxes.engine.connection import address
 from apps.sandboxes.engine.facts import Facts, facts
@@ -138,11 +139,21 @@ def _tasks() -> Finding:
 
 
 def _judge() -> Finding:
-    for name in ("OPENAI_API_KEY", "CHAT_API_KEY"):
-        if os.environ.get(name):
-            return Finding("judge", "ok", f"{name} is set. It has not been tried.")
-    remedy = "Set OPENAI_API_KEY or CHAT_API_KEY. Code and terminal tasks need neither."
-    return Finding("judge", "warning", "No judge is configured.", remedy)
+    endpoint = endpoints.configured()
+    if endpoint is None:
+        detail = "No judge is configured, so grades that need one stay pending."
+        remedy = "Set OPENAI_API_KEY or CHAT_API_KEY. Code and terminal tasks need neither."
+        return Finding("judge", "warning", detail, remedy)
+    if problem := endpoint.problem:
+        return Finding("judge", "problem", problem, "Correct it, and start the server again.")
+    detail = (
+        f"{settings.MIMO_JUDGE_MODEL} at {endpoint.host}, with {endpoint.variable}. It has not been tried."
+    )
+    for key, url in endpoints.PAIRS.items():
+        if key != endpoint.variable and os.environ.get(url):
+            remedy = f"{url} is not used: it goes with {key} alone, and OPENAI_API_KEY comes first."
+            return Finding("judge", "warning", detail, remedy)
+    return Finding("judge", "ok", detail)
 
 
 def _assets() -> Finding:

@@ -79,7 +79,7 @@ class Grade(Immutable):
     reward_max = models.FloatField(null=True)
     summary = models.TextField()
     exit_code = models.IntegerField(null=True)
-    counts = models.JSONField(null=True)  # passed, failed, errors, skipped
+    counts = models.JSONField(null=True)  # of tests (Counts) or of a rubric's items (ItemCounts)
     warnings = models.JSONField(default=list)  # each with a code and a message
     in_the_way = models.JSONField(default=list)  # the solver's files that stopped the hidden patch
     created_at = models.DateTimeField(auto_now_add=True)
@@ -98,7 +98,7 @@ class Grade(Immutable):
 
 
 class Verdict(Immutable):
-    """The result of one check or rubric item. Of an item, a solver sees only the score and the weight."""
+    """The result of one check or rubric item. Of an item, a solver sees only the score."""
 
     grade = models.ForeignKey(Grade, models.PROTECT, related_name="verdicts")
     item_id = models.TextField()

@@ -19,7 +19,14 @@ def as_json(grade: Grade) -> dict[str, Any]:
         "in_the_way": grade.in_the_way,
         "warnings": grade.warnings,
         "items": [
-            {"id": item.item_id, "score": item.score, "weight": item.weight, "detail": item.detail}
+            {
+                "id": item.item_id,
+                "score": item.score,
+                "weight": item.weight,
+                "detail": item.detail,
+                "method": item.method,
+                "mark": item.mark,
+            }
             for item in grade.verdicts.all()
         ],
     }
@@ -42,10 +49,13 @@ def without_grade(task: Task, status: str, summary: str) -> dict[str, Any]:
 def as_text(report: dict[str, Any]) -> str:
     result = report["status"] if report["reward"] is None else f"reward {report['reward']:g}"
     lines = [f"{report['id']}: {result}", report["summary"]]
+    if report["reward"] is None and report["reward_min"] is not None:
+        lines.append(f"The reward will be between {report['reward_min']:g} and {report['reward_max']:g}.")
     if report["exit_code"] is not None:
         lines.append(f"Exit code: {report['exit_code']}")
     if report["counts"]:
-        lines.append("Tests: " + ", ".join(f"{count} {name}" for name, count in report["counts"].items()))
+        counts = ", ".join(f"{count} {name}" for name, count in report["counts"].items())
+        lines.append(f"{'Items' if 'undecided' in report['counts'] else 'Tests'}: {counts}")
     lines += [f"In the way: {path}" for path in report["in_the_way"]]
     lines += [f"Warning: {warning['message']}" for warning in report["warnings"]]
     return "\n".join(lines)

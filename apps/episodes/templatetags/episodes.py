@@ -5,6 +5,7 @@ from django import template
 from apps.accounts.models import User
 from apps.episodes.models import Episode, Purpose
 from apps.families import FAMILIES
+from apps.grading.breakdown import lines_of
 from apps.grading.models import Grade, Origin
 from apps.sandboxes.engine import connection
 from apps.tasks.exposure import is_exposed
@@ -75,6 +76,14 @@ def tone(grade: Grade | None) -> str:
     if grade.reward is None:
         return "info" if grade.status == Grade.Status.PENDING else "warn"
     return "good" if grade.reward >= 1 else "bad" if grade.reward <= 0 else "info"
+
+
+register.filter("rubric_lines", lines_of)
+
+
+@register.filter
+def diff_kind(line: str) -> str:
+    return {"+": "added", "-": "removed", "@": "hunk"}.get(line[:1], "")
 
 
 @register.inclusion_tag("episodes/icon.html")

@@ -15,6 +15,7 @@ from apps.episodes.views import revealing
 from apps.episodes.views.access import own_episode
 from apps.episodes.views.timeline import describe
 from apps.families import FAMILIES
+from apps.grading.graders import endpoints
 
 EPISODES_PER_PAGE = 50
 EVENTS_PER_PAGE = 50
@@ -55,6 +56,8 @@ def _result(request: HttpRequest, episode: Episode) -> HttpResponse:
         "page": page,
         "entries": [describe(event) for event in page],
         "terminals": episode.terminals.filter(chunks__isnull=False).distinct(),
+        "has_judge": endpoints.configured() is not None,
+        "has_rubric": revealing.has_rubric(episode),
         "can_reveal": revealing.can_reveal(signed_in(request), episode),
         "revealed_grades": revealing.revealed_grades(signed_in(request), episode),
     }

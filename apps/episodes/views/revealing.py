@@ -1,4 +1,4 @@
-"""The grader's commands and output, which name the hidden tests. Seeing them is a deliberate, logged act."""
+"""The grader's commands and output, and a rubric's items. Seeing them is a deliberate, logged act."""
 
 import gzip
 from collections.abc import AsyncIterator
@@ -7,7 +7,7 @@ from uuid import UUID
 from asgiref.sync import sync_to_async
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -19,7 +19,7 @@ from apps.accounts.models import User
 from apps.episodes import events
 from apps.episodes.models import Episode
 from apps.episodes.views.access import own_episode
-from apps.grading.models import Grade, Step
+from apps.grading.models import Grade, Step, Verdict
 from apps.tasks.exposure import expose
 
 TAIL_BYTES = 64 * 1024
@@ -30,10 +30,15 @@ def can_reveal(user: User, episode: Episode) -> bool:
     return user.may_reveal and not episode.is_open and _grades(episode).exists()
 
 
+def has_rubric(episode: Episode) -> bool:
+    return episode.submissions.filter(folder__isnull=False).exists()
+
+
 def revealed_grades(user: User, episode: Episode) -> QuerySet[Grade]:
-    """The grades whose steps this person has revealed and may still see, newest first."""
+    """The grades whose hidden parts this person has revealed and may still see, newest first."""
     if can_reveal(user, episode) and episode.events.filter(kind="revealed").exists():
-        return _grades(episode).prefetch_related("steps")
+        verdicts = ("verdicts__exchanges", "verdicts__reused_from__exchanges")
+        return _grades(episode).select_related("effects").prefetch_related("steps", *verdicts)
     return Grade.objects.none()
 
 
@@ -41,10 +46,11 @@ def revealed_grades(user: User, episode: Episode) -> QuerySet[Grade]:
 def reveal(request: HttpRequest, episode_id: UUID) -> HttpResponse:
     user, episode = signed_in(request), own_episode(request, episode_id)
     if not can_reveal(user, episode):
-        raise PermissionDenied("Only a reviewer or a lead can reveal test output, once the episode is over.")
+        raise PermissionDenied("Only a reviewer or a lead can reveal this, once the episode is over.")
     with transaction.atomic():
         if not revealed_grades(user, episode).exists():
-            expose(user, episode.task, "Revealed the hidden test output")
+            what = "rubric" if has_rubric(episode) else "hidden test output"
+            expose(user, episode.task, f"Revealed the {what}")
             Episode.objects.filter(solver=user, task=episode.task, ended_at=None).update(exposed=True)
             events.log(episode, "revealed")
     return redirect(f"{episode.get_absolute_url()}#hidden-output")
@@ -82,7 +88,8 @@ def step_output(request: HttpRequest, episode_id: UUID, step_id: int) -> Streami
 
 def _grades(episode: Episode) -> QuerySet[Grade]:
     official = Grade.objects.filter(submission__episodes=episode, kind=Grade.Kind.OFFICIAL)
-    return official.filter(steps__isnull=False).distinct().order_by("-pk")
+    itemised = Verdict.objects.filter(grade__in=official).exclude(item_hash="").values("grade")
+    return official.filter(Q(steps__isnull=False) | Q(pk__in=itemised)).distinct().order_by("-pk")
 
 
 def _revealed_step(request: HttpRequest, episode_id: UUID, step_id: int) -> Step:

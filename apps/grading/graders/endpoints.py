@@ -1,6 +1,7 @@
 """Where the judge is. A key is only ever sent to the address that is set beside it."""
 
 import os
+import re
 from dataclasses import dataclass, field
 
 OPENAI_URL = "https://api.openai.com/v1"
@@ -11,7 +12,21 @@ PAIRS = {"OPENAI_API_KEY": "OPENAI_BASE_URL", "CHAT_API_KEY": "CHAT_BASE_URL"}
 class Endpoint:
     url: str
     key: str = field(repr=False)
-    variable: str = ""  # the one that held the key
+    variable: str = "OPENAI_API_KEY"  # the one that held the key
+
+    @property
+    def host(self) -> str:
+        """Without any password that the address holds."""
+        found = re.match(r"https?://(?:[^/]*@)?([^/?#\s]+)", self.url, re.IGNORECASE)
+        return found[1] if found else ""
+
+    @property
+    def problem(self) -> str:
+        if not self.host:
+            return f"{PAIRS[self.variable]} must be an address that starts with https:// or http://."
+        if not re.fullmatch(r"[!-~]+", self.key):
+            return f"{self.variable} holds a space or a character that no key has."
+        return ""
 
 
 def configured() -> Endpoint | None:

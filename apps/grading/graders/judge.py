@@ -11,6 +11,8 @@ from dataclasses import dataclass, field
 from email.utils import parsedate_to_datetime
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+from apps.jobs.errors import Failure
+
 from .endpoints import Endpoint
 
 if TYPE_CHECKING:  # importing it takes a second, which most commands need not pay
@@ -73,6 +75,8 @@ class Judge:
         self, questions: Sequence[Question[T]], heartbeat: Callable[[int], None] = lambda settled: None
     ) -> list[Ruling[T]]:
         """A ruling for each question. If `heartbeat` raises, the requests under way are dropped."""
+        if problem := self.endpoint.problem:
+            raise Failure(f"The judge is set up wrongly: {problem}")
         settled: list[Ruling[T]] = []
         stop = threading.Event()
         # The loop has a thread of its own, since the heartbeat uses the database.

@@ -34,7 +34,7 @@ def _workbook(path: Path) -> Iterator[str]:
     for cached, written in zip(values.worksheets, formulas.worksheets, strict=True):
         yield f"# Sheet: {cached.title}"
         for sheet in (cached, written):
-            sheet.reset_dimensions()  # type: ignore[attr-defined]  # some writers state a wrong size
+            sheet.reset_dimensions()  # some writers state a wrong size
         for row, sources in zip(cached.values, written.values, strict=True):
             # A formula that was never calculated has no value.
             cells = [source if value is None else value for value, source in zip(row, sources, strict=True)]
@@ -79,7 +79,7 @@ def _shapes(shapes: Iterable[Any]) -> Iterator[str]:
 
 
 def _pdf(path: Path) -> Iterator[str]:
-    import pymupdf
+    import pymupdf  # type: ignore[import-not-found]  # only the helper image has it
 
     with pymupdf.open(path) as document:
         yield from (page.get_text() for page in document)

@@ -1,0 +1,35 @@
+"""A rubric's verdicts, arranged for somebody who may see them."""
+
+from dataclasses import dataclass
+
+from apps.grading.graders.rubric.scoring import LEFT_OUT, PASS
+from apps.grading.models import Exchange, Grade, Verdict
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int
+    verdict: Verdict
+    share: float  # of the reward, in per cent
+
+    @property
+    def result(self) -> tuple[str, str]:
+        """A word, and its colour."""
+        score = self.verdict.score
+        if score is None:
+            return ("Left out", "") if self.verdict.mark == LEFT_OUT else ("Undecided", "warn")
+        return ("Pass", "good") if score >= PASS else ("Fail", "bad") if score <= 0 else ("Partial", "info")
+
+    @property
+    def exchanges(self) -> list[Exchange]:
+        return list((self.verdict.reused_from or self.verdict).exchanges.all())
+
+
+def lines_of(grade: Grade) -> list[Line]:
+    """Only a rubric's items have a hash."""
+    verdicts = [verdict for verdict in grade.verdicts.all() if verdict.item_hash]
+    total = sum(verdict.weight for verdict in verdicts)
+    return [
+        Line(number, verdict, 100 * verdict.weight / total if total else 0)
+        for number, verdict in enumerate(verdicts, 1)
+    ]
