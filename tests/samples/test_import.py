@@ -4,13 +4,15 @@ import shutil
 import pyarrow.parquet
 import pytest
 
+from apps.sandboxes import helper_image
 from apps.tasks.models import Task, TaskRevision
 from apps.tasks.samples import all_samples, images, import_samples, reference_solution, write_dataset
 from tests.support.needs import ROOT, shared
 
 
-def first_row(path):
-    return pyarrow.parquet.read_table(path).to_pylist()[0]
+def first_row(path, kind="opensource-code"):
+    rows = pyarrow.parquet.read_table(path).to_pylist()
+    return next(row for row in rows if row["extra_info"]["dataset_type"] == kind)
 
 
 def shape(value):
@@ -22,7 +24,7 @@ def test_every_sample_is_imported_and_labelled(db):
     tasks = Task.objects.order_by("pk")
     assert [task.pk for task in tasks] == [sample.id for sample in all_samples()]
     assert all(task.is_sample and task.pk.startswith("sample-") for task in tasks)
-    assert {task.revision.spec.image for task in tasks} == set(images())
+    assert {task.revision.spec.image for task in tasks} == {*images(), helper_image.TAG}
     assert {task.language for task in tasks} == {"en", "zh"}
 
 
@@ -52,7 +54,7 @@ def test_a_code_row_has_the_shape_of_a_real_one(tmp_path):
 def test_a_terminal_instance_has_the_shape_of_a_real_one(tmp_path):
     real = shared("dataset/samples/general/candidate-2535-security-cryptography/instance.abridged.json")
     write_dataset(tmp_path)
-    ours = first_row(tmp_path / "general/train.parquet")["extra_info"]["instance_json"]
+    ours = first_row(tmp_path / "general/train.parquet", "terminal_bench")["extra_info"]["instance_json"]
     assert shape(json.loads(ours)) == shape(json.loads(real.read_bytes()))
 
 

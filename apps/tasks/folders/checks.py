@@ -43,7 +43,7 @@ def check(folder: Path, names: list[str]) -> tuple[dict[str, int], Rubric]:
             raise Incomplete(f"tools/{system}.py is without its database, system/{system}/state.db")
     for database in sorted(folder.glob("system/*/state.db")):
         if not _is_sound(database):
-            name = database.relative_to(folder)
+            name = database.relative_to(folder).as_posix()
             raise Unusable(f"has a damaged database, {name}. Download the folder again")
     return ports, rubric
 
@@ -71,8 +71,8 @@ def _problem(item: RubricItem) -> str:
         return "has an empty id"
     if item.weight is not None and not (math.isfinite(item.weight) and item.weight >= 0):
         return "has a weight that is negative or not finite"
-    if item.method not in ("llm", "rule") or item.gate or item.judge == "vision":
-        return "is not a plain llm or rule item, and the console grades no others"
+    if item.method not in ("llm", "rule", "agent"):
+        return "has an unknown method"
     if item.method == "llm" and not (item.question or item.pass_anchor):
         return "gives the judge neither a question nor an anchor"
     return ""
@@ -111,7 +111,10 @@ def _is_sound(database: Path) -> bool:
             connection.execute("PRAGMA trusted_schema = OFF")
             connection.execute("PRAGMA ignore_check_constraints = ON")
             findings = connection.execute("PRAGMA quick_check").fetchall()
-    except (sqlite3.DatabaseError, UnicodeDecodeError):
+    except sqlite3.DatabaseError as error:
+        # A plain error is about a function or collation that the tools define and this process lacks.
+        return getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_ERROR
+    except UnicodeDecodeError:
         return False
     # A row that breaks a column's constraint is the dataset's business. Broken pages come under this heading.
     return not any(finding.startswith("*** in database") for (finding,) in findings)

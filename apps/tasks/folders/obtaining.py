@@ -54,10 +54,18 @@ def obtain(task: Task, progress: Progress = silent) -> TaskFolder:
         ) from None
 
 
+def has_folder(task: Task) -> bool:
+    return isinstance(task.revision.spec, GeneralSpec)
+
+
 def whereabouts(task: Task) -> Whereabouts:
     """Quick enough for a page. It asks no server, and does not check what the folder holds."""
     place, current = _place(task), _current(task)
-    if current and place.hub_revision in ("", current.hub_revision):
+    if (
+        current
+        and current.revision_id == task.revision_id
+        and place.hub_revision in ("", current.hub_revision)
+    ):
         return Whereabouts.HERE
     try:
         if place.path and any(place.path.iterdir()):
@@ -69,27 +77,45 @@ def whereabouts(task: Task) -> Whereabouts:
 
 def _obtain(task: Task, place: Place, progress: Progress) -> TaskFolder:
     current = _current(task)
-    if current and current.hub_stamp and current.hub_revision == place.hub_revision:
-        return current.folder
-    if place.hub_revision:
-        return _from_hub(task, place, current, progress)
-    return _from_disk(task, place, current, progress)
-
-
-def _from_disk(task: Task, place: Place, current: CurrentFolder | None, progress: Progress) -> TaskFolder:
+    same_origin = current if current and current.hub_revision == place.hub_revision else None
+    if same_origin and same_origin.hub_stamp:
+        return _reuse(task, same_origin)
     files = place.files()
     stamp = disk.stamp(files)
-    if current and stamp in ("", current.disk_stamp):
-        return current.folder
-    if not files or not place.path:
-        raise disk.Unusable(f"is not in the dataset folder that was imported. {WHAT_TO_DO}")
-    if not (place.path / "workspace").is_dir():
-        raise disk.Incomplete("it has no workspace/")
-    return _note(task, place, storing.store(task, files, progress), disk_stamp=stamp)
+    if same_origin and stamp == same_origin.disk_stamp:
+        return _reuse(task, same_origin)
+    # A copy that was stored under another brief may have another rubric.
+    spare = current.folder if current and current.revision_id == task.revision_id else None
+    absence: Failure = disk.Unusable(f"is not in the dataset folder that was imported. {WHAT_TO_DO}")
+    if spare and same_origin and not files:
+        return spare
+    if place.hub_revision:
+        # The Hub's client is slow to load.
+        from apps.tasks.folders import remote
+
+        try:
+            listing = remote.survey(place.name, place.hub_revision, progress)
+        except Failure as failure:
+            absence = failure
+        else:
+            if current and current.hub_stamp == listing.stamp:
+                return _note(task, place, current.folder, hub_stamp=listing.stamp)
+            with remote.downloaded(listing, files, _key(task), progress) as whole:
+                folder = storing.store(task, whole, _key(task), progress)
+                return _note(task, place, folder, hub_stamp=listing.stamp)
+    if files and place.path:
+        if not (place.path / "workspace").is_dir():
+            raise disk.Incomplete("it has no workspace/")
+        return _note(task, place, storing.store(task, files, _key(task), progress), disk_stamp=stamp)
+    if spare:
+        return spare
+    raise absence
 
 
-def _from_hub(task: Task, place: Place, current: CurrentFolder | None, progress: Progress) -> TaskFolder:
-    return _from_disk(task, place, current, progress)
+def _reuse(task: Task, current: CurrentFolder) -> TaskFolder:
+    if current.revision_id != task.revision_id:
+        CurrentFolder.objects.filter(task=task).update(revision=task.revision_id)
+    return current.folder
 
 
 def _note(
@@ -119,9 +145,14 @@ def _current(task: Task) -> CurrentFolder | None:
     return current if current and storing.is_kept(current.folder) else None
 
 
+def _key(task: Task) -> str:
+    """A file name for the task. Ids can differ only in case, which some file systems ignore."""
+    return hashlib.sha256(task.pk.encode()).hexdigest()[:16]
+
+
 @contextmanager
 def _lock(task: Task, progress: Progress) -> Iterator[None]:
-    lock = FileLock(settings.MIMO_HOME / "locks" / f"folder-{hashlib.sha256(task.pk.encode()).hexdigest()}")
+    lock = FileLock(settings.MIMO_HOME / "locks" / f"folder-{_key(task)}")
     while not lock.is_locked:
         try:
             lock.acquire(timeout=0.5)

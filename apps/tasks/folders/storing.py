@@ -1,6 +1,7 @@
 """From a folder's files to a TaskFolder. The same files always give the same one."""
 
 import hashlib
+import shutil
 import tarfile
 import tempfile
 from pathlib import Path
@@ -15,10 +16,12 @@ from apps.tasks.folders import checks, disk
 from apps.tasks.models import Task, TaskFolder
 
 
-def store(task: Task, files: dict[str, Path], progress: Progress) -> TaskFolder:
+def store(task: Task, files: dict[str, Path], key: str, progress: Progress) -> TaskFolder:
     """The caller holds the task's lock. It is the copy that is checked, as the original may be changing."""
+    for abandoned in settings.MIMO_HOME.glob(f".folder-{key}-*"):
+        shutil.rmtree(abandoned, ignore_errors=True)
     with (
-        tempfile.TemporaryDirectory(dir=settings.MIMO_HOME, prefix=".folder-") as scratch,
+        tempfile.TemporaryDirectory(dir=settings.MIMO_HOME, prefix=f".folder-{key}-") as scratch,
         tempfile.TemporaryFile(dir=settings.MIMO_HOME) as archive,
     ):
         copy = Path(scratch)

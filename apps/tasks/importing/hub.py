@@ -1,6 +1,8 @@
 """Downloading the four files that hold the tasks. The whole repository is many gigabytes."""
 
 import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -21,36 +23,48 @@ TIMEOUT_SECONDS = 30
 BY_HAND = "Try again, or download the files another way and import their folder."
 
 
+class HubFailure(Failure):
+    """The Hub gave no usable answer. Asking it for something else would go the same way."""
+
+
 def import_hub(revision: str = "main", progress: Progress = silent) -> Import:
     """A branch or tag is resolved once, so that all the files come from one commit."""
-    api = HfApi()
-    try:
+    with explained(revision):
         progress("Asking the Hub for the revision")
-        commit = api.dataset_info(REPOSITORY, revision=revision, expand=["sha"], timeout=TIMEOUT_SECONDS).sha
-        if not commit:
-            raise Failure(f"{_hub()} named no commit for {revision!r}. {BY_HAND}")
-        paths = [_download(api, name, commit, progress) for name in FILES]
-    except errors.RevisionNotFoundError:
-        raise Failure(f"{REPOSITORY} has no revision {revision!r}. Give a branch, tag or commit.") from None
-    except errors.RepositoryNotFoundError:
-        raise Failure(f"{_hub()} does not offer {REPOSITORY}. Check HF_ENDPOINT and HF_TOKEN.") from None
-    except errors.OfflineModeIsEnabled:
-        raise Failure("HF_HUB_OFFLINE is set. Unset it, or import a folder.") from None
-    except errors.HfHubHTTPError as error:
-        raise Failure(f"{_hub()} answered with error {error.response.status_code}. {BY_HAND}") from None
-    except (httpx.HTTPError, errors.LocalEntryNotFoundError):
-        raise Failure(f"{_hub()} cannot be reached, or broke off. {BY_HAND}") from None
-    except (OSError, ValueError, errors.XetDownloadError) as error:
-        raise Failure(f"The download from {_hub()} failed ({error}). {BY_HAND}") from None
+        commit = resolve(revision)
+        paths = [_download_with_label(name, commit, progress) for name in FILES]
     return import_paths([paths[0].parent], progress, hub_revision=commit)
 
 
-def _hub() -> str:
-    return f"The Hub at {httpx.URL(constants.ENDPOINT).netloc.decode()}"
+def resolve(revision: str, timeout: float = TIMEOUT_SECONDS) -> str:
+    commit = HfApi().dataset_info(REPOSITORY, revision=revision, expand=["sha"], timeout=timeout).sha
+    if not commit:
+        raise HubFailure(f"{_hub()} named no commit for {revision!r}. {BY_HAND}")
+    return commit
 
 
-def _download(api: HfApi, name: str, commit: str, progress: Progress) -> Path:
-    label = f"Downloading {name}"
+@contextmanager
+def explained(revision: str) -> Iterator[None]:
+    try:
+        yield
+    except errors.RevisionNotFoundError:
+        raise HubFailure(
+            f"{REPOSITORY} has no revision {revision!r}. Import a branch, tag or commit that it has."
+        ) from None
+    except errors.RepositoryNotFoundError:
+        raise HubFailure(f"{_hub()} does not offer {REPOSITORY}. Check HF_ENDPOINT and HF_TOKEN.") from None
+    except errors.OfflineModeIsEnabled:
+        raise HubFailure("HF_HUB_OFFLINE is set. Unset it, or import a folder.") from None
+    except errors.HfHubHTTPError as error:
+        raise HubFailure(f"{_hub()} answered with error {error.response.status_code}. {BY_HAND}") from None
+    except (httpx.HTTPError, errors.LocalEntryNotFoundError):
+        raise HubFailure(f"{_hub()} cannot be reached, or broke off. {BY_HAND}") from None
+    except (OSError, ValueError, errors.XetDownloadError) as error:
+        raise HubFailure(f"The download from {_hub()} failed ({error}). {BY_HAND}") from None
+
+
+def download(name: str, commit: str, cache: Path, report: Callable[[int, int | None], None]) -> Path:
+    """`report` is given the bytes so far, and the size of the file."""
     caller = threading.current_thread()
 
     class Bar(tqdm):
@@ -61,15 +75,25 @@ def _download(api: HfApi, name: str, commit: str, progress: Progress) -> Path:
             self.n += n or 0
             # Xet storage reports from threads of its own, which cannot be cancelled from here.
             if threading.current_thread() is caller:
-                progress(label, int(self.n), self.total, "bytes")
+                report(int(self.n), self.total)
 
-    progress(label)
-    cache = settings.MIMO_HOME / "hub"
     try:
         return Path(
-            api.hf_hub_download(
+            HfApi().hf_hub_download(
                 REPOSITORY, name, repo_type="dataset", revision=commit, cache_dir=cache, tqdm_class=Bar
             )
         )
     except errors.RemoteEntryNotFoundError:
-        raise Failure(f"Revision {commit[:8]} of {REPOSITORY} has no {name}. Give another one.") from None
+        raise Failure(f"Revision {commit[:8]} of {REPOSITORY} has no {name}. Import another one.") from None
+
+
+def _download_with_label(name: str, commit: str, progress: Progress) -> Path:
+    label = f"Downloading {name}"
+    progress(label)
+    return download(
+        name, commit, settings.MIMO_HOME / "hub", lambda done, size: progress(label, done, size, "bytes")
+    )
+
+
+def _hub() -> str:
+    return f"The Hub at {httpx.URL(constants.ENDPOINT).netloc.decode()}"

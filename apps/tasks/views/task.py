@@ -3,10 +3,16 @@ from django.shortcuts import get_object_or_404, render
 
 from apps.accounts.access import signed_in
 from apps.episodes.models import State
-from apps.tasks import history, splits
+from apps.tasks import folders, history, splits
 from apps.tasks.browsing import LANGUAGES
 from apps.tasks.listing import describe
 from apps.tasks.models import Task
+
+FOLDER_IS = {
+    folders.Whereabouts.HERE: "On this server",
+    folders.Whereabouts.HUB: "Downloaded from the Hub when you start",
+    folders.Whereabouts.MISSING: "Missing",
+}
 
 
 def detail(request: HttpRequest, task_id: str) -> HttpResponse:
@@ -19,11 +25,13 @@ def detail(request: HttpRequest, task_id: str) -> HttpResponse:
     # The clock is not running in these states, so the brief must not be readable.
     halted = next((each for each in attempts if each.state in (State.PAUSED, State.STOPPED)), None)
     listing = describe(revision.spec)
+    folder = folders.whereabouts(task) if folders.has_folder(task) else None
     facts = {
         "Language": LANGUAGES.get(listing.language, listing.language),
         "Category": listing.category,
         "Programming language": listing.programming_language,
         "Splits": task.splits and f"{splits.environment_of(task.family)} {' and '.join(task.splits)}",
+        "Task folder": folder and FOLDER_IS[folder],
         **listing.facts,
     }
     context = {
@@ -32,6 +40,7 @@ def detail(request: HttpRequest, task_id: str) -> HttpResponse:
         "brief": "" if halted else revision.spec.brief,
         "halted": halted,
         "facts": {label: value for label, value in facts.items() if value},
+        "folder": folder,
         "attempts": attempts,
         "history": history.of(task),
     }
