@@ -44,6 +44,10 @@ class GeneralSpec(SandboxSpec):
     env_task_dir: str  # relative to the dataset's general/ folder
     industry: str = ""  # only for a task whose id does not name it
 
+    @property
+    def folder(self) -> str:
+        return f"general/{self.env_task_dir}"
+
 
 class MusicSpec(BaseSpec):
     family: Literal["music"] = "music"

@@ -17,7 +17,7 @@ from apps.jobs.errors import Failure
 from apps.tasks.folders import checks, disk, obtain, storing
 from apps.tasks.importing import import_paths
 from apps.tasks.models import Task, TaskFolder
-from tests.support import folders
+from tests.support import folders, rows
 from tests.support.folders import MARKER, folder_of
 from tests.support.needs import shared
 
@@ -73,6 +73,12 @@ def test_a_stored_folder_is_not_paired_with_a_brief_that_came_later(task, tmp_pa
     shutil.rmtree(folder_of(task))
     with pytest.raises(Failure, match="is not in the dataset folder"):
         obtain(task)
+
+
+def test_a_folder_is_found_in_an_extract_that_was_imported_later(load, tmp_path):
+    load(*(rows.general_row(f"task-{number}") for number in range(5)))
+    task = folders.make_general_task(tmp_path, "image", id="task-3")
+    assert obtain(task).files("workspace/") == folders.WORKSPACE
 
 
 def test_a_changed_folder_is_a_new_one_and_the_old_one_stays(task):

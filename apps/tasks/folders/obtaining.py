@@ -136,8 +136,9 @@ def _place(task: Task) -> Place:
     spec, source = task.revision.spec, task.source
     if not isinstance(spec, GeneralSpec):
         raise Failure(f"{task.pk} is not a knowledge-work task, so it has no folder.")
-    name = f"general/{spec.env_task_dir}"
-    return Place(name, Path(source.folder), source.hub_revision) if source else Place(name, None, "")
+    if source is None:
+        return Place(spec.folder, None, "")
+    return Place(spec.folder, Path(source.folder), source.hub_revision)
 
 
 def _current(task: Task) -> CurrentFolder | None:

@@ -36,13 +36,13 @@ def drop_absent(
             if absent and earlier == source:
                 # Left with this source, they would be dropped by the next import of the same file.
                 place = f"(before import {record.pk}) {source.place}"
-                _move(absent, Source.objects.create(place=place, folder=source.folder))
+                move(absent, Source.objects.create(place=place, folder=source.folder))
         elif absent and not sure:
             report.notes.append(f"{kept}, because a bad row without an id could be any of them.")
         else:
             _drop(absent, record, report)
             if earlier != source:
-                _move(sorted(listed & seen), source)
+                move(sorted(listed & seen), source)
 
 
 def _drop(ids: list[str], record: Import, report: Report) -> None:
@@ -56,6 +56,6 @@ def _drop(ids: list[str], record: Import, report: Report) -> None:
             report.dropped += tasks.update(standing=Standing.DROPPED)
 
 
-def _move(ids: list[str], source: Source) -> None:
+def move(ids: list[str], source: Source) -> None:
     for start in range(0, len(ids), CHUNK):
         Task.objects.filter(pk__in=ids[start : start + CHUNK]).update(source=source)

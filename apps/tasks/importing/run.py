@@ -1,5 +1,6 @@
 """One import, from paths to a report."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,11 +11,11 @@ from apps.jobs.errors import Cancelled, Failure
 from apps.jobs.progress import Progress, silent
 from apps.tasks import exclusions, splits, sqlite
 from apps.tasks.importing import layout, mapping, parquet, rows
-from apps.tasks.importing.dropping import drop_absent
+from apps.tasks.importing.dropping import drop_absent, move
 from apps.tasks.importing.store import store
 from apps.tasks.models import Import, Source, Task
 from apps.tasks.report import BadRow, Report
-from apps.tasks.specs import Spec
+from apps.tasks.specs import GeneralSpec, Spec
 
 STOPPED = "The tasks read until then are in, and none was dropped. Import again to finish."
 
@@ -98,6 +99,7 @@ class Run:
     taken: set[str] = field(default_factory=set)  # the ids of good rows
     seen: set[str] = field(default_factory=set)  # and of bad ones too
     unsure: set[Path] = field(default_factory=set)  # files with a row whose id cannot be read
+    with_folder: dict[Path, list[str]] = field(default_factory=dict)  # tasks whose folder is beside the file
 
     def read(self, files: list[Checked]) -> None:
         self.known = dict(Task.objects.values_list("pk", "is_sample"))
@@ -116,6 +118,8 @@ class Run:
         for path, source in sources.items():
             sure = path not in self.unsure
             drop_absent(source, self.seen, self.known.keys(), self.record, self.report, sure=sure)
+            # An extract takes over no other tasks, but it may have been imported for its folders.
+            move(self.with_folder.get(path, []), source)
 
     def _source(self, checked: Checked) -> Source:
         file = checked.file
@@ -146,5 +150,7 @@ class Run:
                 self.unsure.add(checked.file.path)
             return None
         self.taken.add(spec.id)
+        if isinstance(spec, GeneralSpec) and os.path.isdir(checked.file.folder / spec.folder):  # noqa: PTH112
+            self.with_folder.setdefault(checked.file.path, []).append(spec.id)
         self.report.families[spec.family] += 1
         return spec
