@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from apps.grading.graders import terminal_bench, test_patch
+from apps.grading.graders import rubric, terminal_bench, test_patch
 from apps.grading.graders.outcome import Outcome, Trial
 from apps.jobs.errors import Failure
-from apps.sandboxes.preparation import PLAIN, REPOSITORY, SetUp
+from apps.sandboxes.preparation import PLAIN, REPOSITORY, WORKSPACE, SetUp
 from apps.tasks.models import Family, Task
 
 
@@ -17,6 +17,7 @@ class Support:
     grader: Callable[[Any, Trial], Outcome]  # takes the family's own kind of spec
     workbench: str  # a template
     rules: str  # what a solver is told besides the brief
+    answer_file: str = ""  # in the working folder, if the final response is a file
 
 
 FAMILIES: dict[str, Support] = {
@@ -40,6 +41,17 @@ FAMILIES: dict[str, Support] = {
             "environment), or if you change or delete a protected file. Treat every file that the brief does "
             "not ask you to change as protected, and keep experiments in /tmp. There is no network."
         ),
+    ),
+    Family.GENERAL: Support(
+        set_up=WORKSPACE,
+        grader=rubric.grade,
+        workbench="episodes/workbench/general.html",
+        rules=(
+            "Write your final response in answer.md. Change records and documents only where the brief asks "
+            "for it: checks compare them with the originals, so a repeated write or a document saved again "
+            "can cost reward. There is no network."
+        ),
+        answer_file="answer.md",
     ),
 }
 

@@ -7,11 +7,12 @@ from django.urls import path, re_path
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mimo_site.settings")
 pages = get_asgi_application()
 
-from apps.episodes import consumers  # noqa: E402  (it needs the apps to be loaded)
+from apps.episodes.consumers import owner, state, systems, terminal  # noqa: E402  (they need the apps)
 
 sockets = [
-    path("ws/episodes/<uuid:episode_id>/", consumers.EpisodeConsumer.as_asgi()),
-    path("ws/episodes/<uuid:episode_id>/terminals/<int:number>/", consumers.TerminalConsumer.as_asgi()),
-    re_path("", consumers.NoSuchSocket.as_asgi()),
+    path("ws/episodes/<uuid:episode_id>/", state.EpisodeConsumer.as_asgi()),
+    path("ws/episodes/<uuid:episode_id>/systems/", systems.SystemsConsumer.as_asgi()),
+    path("ws/episodes/<uuid:episode_id>/terminals/<int:number>/", terminal.TerminalConsumer.as_asgi()),
+    re_path("", owner.NoSuchSocket.as_asgi()),
 ]
 application = ProtocolTypeRouter({"http": pages, "websocket": URLRouter(sockets)})

@@ -16,6 +16,8 @@ from apps.episodes.terminals.recorder import recorder
 from apps.jobs.pool import running_jobs
 from mimo_site.asgi import application
 
+MESSAGE_LIMIT = 8 * 2**20  # it applies outward too, and the tools of 17 systems can pass Daphne's 1 MiB
+
 
 def serve(host: str, port: int, on_ready: Callable[[], None]) -> None:
     # The same after a restart, so that the new process need not wait for the old one's leases to lapse.
@@ -29,5 +31,11 @@ def serve(host: str, port: int, on_ready: Callable[[], None]) -> None:
     reactor.addSystemEventTrigger("before", "shutdown", stop_recording)  # type: ignore[arg-type]
     endpoints = build_endpoint_description_strings(host=host, port=port)
     with running_jobs(), taking_care():
-        Server(application, endpoints=endpoints, ready_callable=on_ready).run()
+        Server(
+            application,
+            endpoints=endpoints,
+            ready_callable=on_ready,
+            websocket_max_message_size=MESSAGE_LIMIT,
+            websocket_max_frame_size=MESSAGE_LIMIT,
+        ).run()
     recording.cancel()

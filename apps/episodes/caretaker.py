@@ -1,16 +1,17 @@
 """The server's regular rounds: idle and oversized sandboxes, whatever a crash left behind, and old images."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from django.conf import settings
 from django.db.models import Q
 from django.utils import timezone
 
-from apps.episodes import clock, headless, lifecycle
+from apps.episodes import calls, clock, headless, lifecycle
 from apps.episodes.models import Episode, State
 from apps.episodes.terminals import chunks
 from apps.episodes.transitions import changing, settle
+from apps.jobs.errors import Failure
 from apps.jobs.models import Job
 from apps.jobs.queue import enqueue
 from apps.jobs.runner import repeating
@@ -40,6 +41,7 @@ def taking_care() -> Iterator[None]:
     with (
         repeating(ROUND_SECONDS, mind_clocks),
         repeating(ROUND_SECONDS, match_sandboxes),
+        repeating(ROUND_SECONDS, collect_calls),
         repeating(DISK_SECONDS, watch_disks),
         repeating(ENGINE_SECONDS, lambda: ensure_running(create=False)),
         repeating(TIDY_SECONDS, cleanup.remove_orphans),
@@ -94,12 +96,19 @@ def match_sandboxes() -> None:
         return
     for episode in episodes:
         assert episode.sandbox is not None
-        status = statuses.get(episode.sandbox.container, "missing")
-        if status in WANTED.get(State(episode.state), ()):
+        found = {statuses.get(name, "missing") for name in episode.sandbox.containers}
+        if found <= WANTED.get(State(episode.state), set()):
             continue
-        if status in ("stopped", "missing"):
+        if found & {"stopped", "missing"}:
             _interrupt(episode, "The sandbox stopped unexpectedly. Resume to start it again with your files.")
         settle(episode)
+
+
+def collect_calls() -> None:
+    """Calls from the shell enter the log also while no page is open."""
+    for episode in Episode.objects.filter(state=State.ACTIVE, sandbox__folder__isnull=False):
+        with suppress(Failure):
+            calls.collect(episode)
 
 
 def watch_disks() -> None:

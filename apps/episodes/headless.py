@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from apps.episodes import lifecycle, submitting, tools, workspace
+from apps.episodes import answers, calls, lifecycle, submitting, tools, workspace
 from apps.episodes.models import Episode, Purpose, State
 from apps.grading.models import Grade, Origin
 from apps.jobs import runner
@@ -52,6 +52,8 @@ def apply_patch(episode: Episode, patch: bytes) -> None:
 
 
 def hand_in(episode: Episode, answer: str = "", progress: Progress = silent) -> Grade:
+    answers.write(episode, answer)
+    calls.collect(episode)
     submitting.submit(episode, answer)
     wait(episode, progress)
     grade = Grade.objects.filter(job=episode.job_id).first()

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.dispatch import receiver
 
-from apps.episodes import events, lifecycle, submitting
+from apps.episodes import calls, events, lifecycle, submitting
 from apps.episodes.models import Episode, State
 from apps.episodes.transitions import announce, changing, enter
 from apps.families import support_for
@@ -15,17 +15,15 @@ from apps.jobs.models import Job
 from apps.jobs.progress import Progress
 from apps.sandboxes import live
 from apps.sandboxes.freeze import freeze
-from apps.tasks.specs import SandboxSpec
 
 
 @queue.handler("start_episode", "interactive")
 def start_episode(job: Job, progress: Progress) -> None:
     episode = _episode(job)
-    spec = episode.revision.spec
-    assert episode.sandbox is not None and isinstance(spec, SandboxSpec)
+    assert episode.sandbox is not None
     if not _starts(job, episode):
         return
-    live.start(episode.sandbox, spec, support_for(episode.task).set_up, progress)
+    live.start(episode.sandbox, episode.revision, support_for(episode.task).set_up, progress)
     with changing(episode):
         if _starts(job, episode):
             enter(episode, State.ACTIVE)
@@ -40,10 +38,12 @@ def freeze_episode(job: Job, progress: Progress) -> None:
 @queue.handler("keep_changes", "interactive")
 def keep_changes(job: Job, progress: Progress) -> None:
     """What a solver had done when they gave up stays readable after the sandbox has gone."""
-    sandbox = _episode(job).sandbox
+    episode = _episode(job)
+    sandbox = episode.sandbox
     assert sandbox is not None
     if sandbox.disk_bytes <= sandbox.disk_limit and live.container_of(sandbox).status() != "missing":
         freeze(sandbox, job.pk, keep=False)
+        calls.collect_frozen(episode)
     live.remove(sandbox)
 
 

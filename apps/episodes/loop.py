@@ -11,7 +11,8 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 # Not Channels' one shared thread: a slow engine call there would hold up every socket.
-_threads = ThreadPoolExecutor(32, thread_name_prefix="sockets")
+# Each open Systems pane keeps one of these waiting for calls.
+_threads = ThreadPoolExecutor(256, thread_name_prefix="sockets")
 
 
 async def off_loop(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:

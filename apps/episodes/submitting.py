@@ -1,6 +1,6 @@
 """From Submit to a grade: freeze, store, grade, and then end the episode or let it go on."""
 
-from apps.episodes import events
+from apps.episodes import answers, calls, events
 from apps.episodes.errors import WrongState
 from apps.episodes.models import Episode, State
 from apps.episodes.transitions import announce, changing, enter, require
@@ -36,7 +36,10 @@ def freeze_and_store(job: Job, episode: Episode, progress: Progress) -> None:
         raise Failure(
             f"The sandbox holds more than its {sandbox.disk_limit // MIB:,} MB. Delete some files first."
         )
+    live.pause(sandbox)
+    written = answers.read_frozen(episode)
     snapshot = freeze(sandbox, job.pk, keep=True)
+    calls.collect_frozen(episode)
     with changing(episode):
         if episode.job_id != job.pk:
             return
@@ -46,7 +49,7 @@ def freeze_and_store(job: Job, episode: Episode, progress: Progress) -> None:
             episode.solver,
             episode.solver_name,
             snapshot=snapshot,
-            answer=job.arguments["answer"],
+            answer=job.arguments["answer"] if written is None else written,
         )
         episode.submissions.add(submission)
         episode.job = submissions.request_grade(submission)

@@ -74,13 +74,12 @@ def settle(episode: Episode) -> None:
 def _follow(episode: Episode) -> None:
     if episode.sandbox is None or episode.sandbox.removed_at:
         return
-    container = live.container_of(episode.sandbox)
     if episode.state == State.ACTIVE:
-        container.unpause()
+        live.unpause(episode.sandbox)
     elif episode.state in (State.PAUSED, State.SUBMITTING):
-        container.pause()
+        live.pause(episode.sandbox)
     elif episode.state == State.STOPPED:
-        container.stop()
+        live.stop(episode.sandbox)
     elif episode.state in ENDED and not _awaits_keeping(episode):
         live.remove(episode.sandbox)
 

@@ -1,10 +1,10 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from apps.episodes import lifecycle, page_urls, submitting
-from apps.episodes.views import actions, files, terminals
+from apps.episodes.views import actions, calls, files, terminals
 
 app_name = "episodes"
-episode_patterns = [
+episode_patterns: list[URLPattern | URLResolver] = [
     path("status/", actions.status, name="status"),
     path("brief/", actions.brief, name="brief"),
     path("present/", actions.action(lifecycle.mark_present), name="present"),
@@ -16,6 +16,9 @@ episode_patterns = [
     path("regrade/", actions.regrade, name="regrade"),
     path("notes/", actions.notes, name="notes"),
     path("revert/", actions.revert, name="revert"),
+    path("preview/", actions.preview, name="preview"),
+    path("calls/<int:number>/", calls.detail, name="call"),
+    path("calls/<int:number>/table.csv", calls.table, name="call_table"),
     path("files/", files.folder, name="folder"),
     path("files/find/", files.find, name="find"),
     path("file/", files.file, name="file"),

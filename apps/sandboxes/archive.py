@@ -79,19 +79,20 @@ def _store_layers(image: str, wanted: set[str], largest: float) -> bool:
     with images.export(image) as stream:
         for digest, content in layers.parts(stream, largest, settings.MIMO_HOME):
             if digest in wanted:
-                _store_layer(digest, content)
+                name = save_packed(f"layers/{digest.removeprefix('sha256:')}.tar.gz", content)
+                Layer.objects.get_or_create(pk=digest, defaults={"file": name})
                 wanted.remove(digest)
             if not wanted:
                 break
     return not wanted
 
 
-def _store_layer(digest: str, content: IO[bytes]) -> None:
+def save_packed(name: str, content: IO[bytes]) -> str:
+    """Gzip a stream into storage, and return the name that it got."""
     with tempfile.TemporaryFile(dir=settings.MIMO_HOME) as packed:
         with gzip.GzipFile(fileobj=packed, mode="wb", compresslevel=3) as packer:
             shutil.copyfileobj(content, packer, MIB)
-        name = default_storage.save(f"layers/{digest.removeprefix('sha256:')}.tar.gz", File(packed))
-    Layer.objects.get_or_create(pk=digest, defaults={"file": name})
+        return default_storage.save(name, File(packed))
 
 
 def _open(digest: str) -> IO[bytes]:

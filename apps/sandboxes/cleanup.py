@@ -22,7 +22,7 @@ def remove_orphans() -> list[str]:
     # A container's row comes before it, so listing first cannot mistake a new one for an orphan.
     present = containers.labelled(names.ours())
     Scratch.objects.filter(lease_until__lt=timezone.now()).delete()
-    needed = {row.container for row in Sandbox.objects.filter(removed_at=None)}
+    needed = {name for row in Sandbox.objects.filter(removed_at=None) for name in row.containers}
     needed |= {row.container for row in Scratch.objects.all()}
     orphans = sorted(present.keys() - needed)
     for name in orphans:

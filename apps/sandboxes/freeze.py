@@ -7,11 +7,13 @@ from django.utils import timezone
 
 from apps.jobs.progress import Progress
 from apps.jobs.queue import enqueue
-from apps.sandboxes import archive
+from apps.sandboxes import archive, live
 from apps.sandboxes.engine import images
+from apps.sandboxes.engine.containers import Container
 from apps.sandboxes.errors import SandboxError
-from apps.sandboxes.live import container_of
 from apps.sandboxes.models import Sandbox, Snapshot
+
+SYSTEMS_FOLDER = "/work/system"
 
 
 def freeze(sandbox: Sandbox, snapshot_id: UUID, *, keep: bool) -> Snapshot:
@@ -23,18 +25,26 @@ def freeze(sandbox: Sandbox, snapshot_id: UUID, *, keep: bool) -> Snapshot:
         return made
     assert sandbox.base is not None
     snapshot = Snapshot(id=snapshot_id, sandbox=sandbox, base=sandbox.base, keep=keep)
-    container = container_of(sandbox)
-    container.pause()
+    container = live.container_of(sandbox)
+    live.pause(sandbox)
     image = images.find(container.commit(archive.tag_of(snapshot), archive.labels_of(snapshot)))
     if image is None:
         raise SandboxError("The snapshot was removed as soon as it was made. Try again.")
     snapshot.layers = image.layers[len(sandbox.base.layers) :]
+    if sandbox.folder and keep:
+        snapshot.databases = _store_databases(snapshot)
     with transaction.atomic():
         snapshot.save(force_insert=True)
         enqueue("describe_snapshot", snapshot=str(snapshot.pk))
         if keep:
             enqueue("archive_snapshot", snapshot=str(snapshot.pk))
     return snapshot
+
+
+def _store_databases(snapshot: Snapshot) -> str:
+    """Each database is taken with its journal or write-ahead log, so it opens as it would after a crash."""
+    with Container(snapshot.sandbox.systems_container).export(SYSTEMS_FOLDER) as stream:
+        return archive.save_packed(f"databases/{snapshot.pk}.tar.gz", stream)
 
 
 def image_of(snapshot: Snapshot, progress: Progress) -> str:

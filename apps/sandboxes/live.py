@@ -7,13 +7,15 @@ from django.db import transaction
 from django.utils import timezone
 
 from apps.jobs.progress import Progress
-from apps.sandboxes import bases, names
+from apps.sandboxes import bases, names, systems
 from apps.sandboxes.engine.containers import Container
 from apps.sandboxes.errors import SandboxError, SandboxesFull
 from apps.sandboxes.limits import limits_for
 from apps.sandboxes.models import Installation, Sandbox
 from apps.sandboxes.preparation import TERMINAL_ENV, SetUp, prepare
 from apps.sandboxes.shell import script
+from apps.tasks import folders
+from apps.tasks.models import TaskRevision
 from apps.tasks.specs import SandboxSpec
 
 
@@ -44,39 +46,79 @@ def leave_place(sandbox: Sandbox) -> None:
     _update(sandbox, live=False)
 
 
-def start(sandbox: Sandbox, spec: SandboxSpec, set_up: SetUp, progress: Progress) -> None:
-    """Create the container on first use; afterwards start it afresh, with its files as they were."""
+def start(sandbox: Sandbox, revision: TaskRevision, set_up: SetUp, progress: Progress) -> None:
+    """Create the containers on first use; afterwards start them afresh, with their files as they were."""
     container = container_of(sandbox)
-    if sandbox.first_started_at is None:
-        progress("Finding the image")
-        base = bases.obtain(spec.image, progress)
-        _update(sandbox, base=base)
-        _update(sandbox, prepared_image=prepare(base, set_up, sandbox.cwd, sandbox.limits, progress))
-        progress("Starting the sandbox")
-        env = [f"{name}={value}" for name, value in {**TERMINAL_ENV, **set_up.env}.items()]
-        command = script("main-shell", sandbox.cwd, *env)
+    is_new = sandbox.first_started_at is None
+    if is_new:
+        _prepare(sandbox, revision, set_up, progress)
         container.remove()  # an interrupted start may have left one
-        container.create(sandbox.prepared_image, command, sandbox.limits, names.labels("sandbox"), tty=True)
-        container.start()
-        _update(sandbox, first_started_at=container.started_at())
-        return
-    progress("Starting the sandbox")
-    if container.status() == "missing":
+    elif container.status() == "missing":
         raise SandboxError(
             "The engine no longer has this sandbox, so its files are gone. Give the episode up."
         )
-    container.stop()
+    else:
+        stop(sandbox)
+    # The systems own the loopback. The other way round, restarting the solver's container would cut them off.
+    if sandbox.folder:
+        systems.start(sandbox, progress)
+    progress("Starting the sandbox")
+    if is_new:
+        env = [f"{name}={value}" for name, value in {**TERMINAL_ENV, **set_up.env}.items()]
+        container.create(
+            sandbox.prepared_image,
+            script("main-shell", sandbox.cwd, *env),
+            sandbox.limits,
+            names.labels("sandbox"),
+            tty=True,
+            network=f"container:{sandbox.systems_container}" if sandbox.folder else "none",
+        )
     container.start()
+    if is_new:
+        _update(sandbox, first_started_at=container.started_at())
+
+
+def _prepare(sandbox: Sandbox, revision: TaskRevision, set_up: SetUp, progress: Progress) -> None:
+    spec = revision.spec
+    assert isinstance(spec, SandboxSpec)
+    if set_up.systems and sandbox.folder is None:
+        _update(sandbox, folder=folders.obtain(revision.task, progress))
+    progress("Finding the image")
+    base = bases.obtain(spec.image, progress)
+    _update(sandbox, base=base)
+    _update(
+        sandbox, prepared_image=prepare(base, set_up, sandbox.cwd, sandbox.limits, progress, sandbox.folder)
+    )
+
+
+def pause(sandbox: Sandbox) -> None:
+    for container in _containers(sandbox):
+        container.pause()
+
+
+def unpause(sandbox: Sandbox) -> None:
+    for container in reversed(_containers(sandbox)):
+        container.unpause()
+
+
+def stop(sandbox: Sandbox) -> None:
+    for container in _containers(sandbox):
+        container.stop()
 
 
 def remove(sandbox: Sandbox) -> None:
-    container_of(sandbox).remove()
+    for container in _containers(sandbox):
+        container.remove()
     _update(sandbox, live=False, removed_at=timezone.now())
 
 
 def measure(sandbox: Sandbox) -> None:
-    if (used := container_of(sandbox).disk_bytes()) != sandbox.disk_bytes:
+    if (used := sum(container.disk_bytes() for container in _containers(sandbox))) != sandbox.disk_bytes:
         _update(sandbox, disk_bytes=used)
+
+
+def _containers(sandbox: Sandbox) -> list[Container]:
+    return [Container(name) for name in sandbox.containers]
 
 
 def _update(sandbox: Sandbox, **fields: object) -> None:

@@ -74,6 +74,10 @@ class Sandbox(models.Model):
         return f"mimo-systems-{self.pk.hex}"
 
     @property
+    def containers(self) -> list[str]:
+        return [self.container, self.systems_container] if self.folder_id else [self.container]
+
+    @property
     def limits(self) -> Limits:
         return Limits(**self.allowance)
 

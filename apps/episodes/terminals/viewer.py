@@ -6,7 +6,7 @@ from apps.sandboxes.box import MIB
 
 WINDOW = 512 * 1024  # sent and not yet acknowledged; Daphne has no backpressure of its own
 BACKLOG = 2 * MIB  # a tab that falls further behind than this skips to the present
-FRAME = 128 * 1024  # Daphne closes a socket over a message of 1 MiB
+FRAME = 128 * 1024
 
 Message = bytes | dict[str, Any]
 

@@ -20,6 +20,8 @@ from apps.jobs.errors import Failure
 from apps.tasks.markdown import render
 from apps.tasks.models import Task
 
+PREVIEW_LIMIT = 200_000
+
 
 @require_POST
 def start(request: HttpRequest, task_id: str) -> HttpResponse:
@@ -86,3 +88,12 @@ def notes(request: HttpRequest, episode: Episode) -> dict[str, Any]:
 def revert(request: HttpRequest, episode: Episode) -> dict[str, Any]:
     workspace.revert(episode, request.POST.getlist("path"))
     return fresh_status(episode)
+
+
+@require_POST
+@json_view
+def preview(request: HttpRequest, episode: Episode) -> dict[str, Any]:
+    text = request.POST.get("text", "")
+    if len(text) > PREVIEW_LIMIT:
+        raise Failure(f"Only text of up to {PREVIEW_LIMIT:,} characters is previewed.")
+    return {"html": render(text)}

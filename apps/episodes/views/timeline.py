@@ -1,5 +1,6 @@
 """An episode's events in plain words."""
 
+import json
 from dataclasses import dataclass
 from typing import Any
 
@@ -38,7 +39,8 @@ class Entry:
 
 
 def describe(event: Event) -> Entry:
-    words, detail = _tool(event.data) if event.kind == "tool" else (_words(event), event.data.get("text", ""))
+    detailed = {"tool": _tool, "mcp_call": _mcp_call}.get(event.kind)
+    words, detail = detailed(event.data) if detailed else (_words(event), event.data.get("text", ""))
     if len(words) > WORDS_CHARACTERS:
         detail = f"{words}\n\n{detail}".strip()
     return Entry(event, truncatechars(words, WORDS_CHARACTERS), truncatechars(detail, DETAIL_CHARACTERS))
@@ -54,6 +56,8 @@ def _words(event: Event) -> str:
             return f"Uploaded {path} ({filesizeformat(size)})"
         case "downloaded", {"path": path}:
             return f"Downloaded {path}"
+        case "previewed", {"path": path}:
+            return f"Read {path}"
         case "reverted", {"paths": paths}:
             return f"Reverted {', '.join(paths)}"
         case "terminal_opened", {"number": number}:
@@ -84,3 +88,13 @@ def _tool(data: dict[str, Any]) -> tuple[str, str]:
     else:
         words = f"Could not {could_not} {subject}" if data.get("error") else f"{did} {subject}"
     return words, data.get("diff") or data.get("output", "")
+
+
+def _mcp_call(call: dict[str, Any]) -> tuple[str, str]:
+    way = {"shell": " from the shell", "mcp": " from an MCP client"}.get(call["via"], "")
+    words = f"Called {call['system']}.{call['tool']}{way}" + (
+        ", which gave an error" if call["is_error"] else ""
+    )
+    return words, "\n\n".join(
+        json.dumps(call[part], ensure_ascii=False, indent=2) for part in ("arguments", "result")
+    )

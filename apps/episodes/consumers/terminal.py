@@ -1,90 +1,19 @@
-"""The workbench's sockets: one for an episode's state, and one for each terminal."""
-
 import asyncio
 import json
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Annotated, Any, Literal
 
-from channels.consumer import get_handler_name
 from channels.exceptions import StopConsumer
-from channels.generic.websocket import AsyncWebsocketConsumer
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
-from apps.accounts.sockets import socket_user
-from apps.episodes import lifecycle, notices
+from apps.episodes import lifecycle
+from apps.episodes.consumers.owner import REFRESH_SECONDS, OwnerConsumer
 from apps.episodes.loop import off_loop
-from apps.episodes.models import Episode, State
-from apps.episodes.status import status_of
+from apps.episodes.models import State
 from apps.episodes.terminals.recorder import recorder
 from apps.episodes.terminals.session import Session
 from apps.episodes.terminals.viewer import Viewer
-
-REFRESH_SECONDS = 3
-
-
-class OwnerConsumer(AsyncWebsocketConsumer):
-    """A socket that only the episode's solver may hold."""
-
-    tasks: tuple[asyncio.Task[None], ...] = ()
-
-    async def dispatch(self, message: dict[str, Any]) -> None:
-        # Channels would first tidy database connections on one shared thread, and a keystroke would wait
-        # for it. All database work here goes through `off_loop`, which tidies its own.
-        await getattr(self, get_handler_name(message))(message)
-
-    async def websocket_disconnect(self, message: dict[str, Any]) -> None:
-        for task in self.tasks:
-            task.cancel()
-        await super().websocket_disconnect(message)
-
-    def own_episode(self) -> Episode | None:
-        user = socket_user(self.scope)
-        episodes = Episode.objects.select_related("job", "sandbox").filter(solver=user)
-        return episodes.filter(pk=self.route["episode_id"]).first() if user else None
-
-    @property
-    def route(self) -> dict[str, Any]:
-        return self.scope["url_route"]["kwargs"]
-
-    def run_beside(self, work: Coroutine[None, None, None]) -> None:
-        """The socket closes when the work ends, so that the page connects again and is checked again."""
-
-        async def run() -> None:
-            try:
-                await work
-            except Exception:
-                await self.close(4500)
-                raise
-            await self.close()
-
-        self.tasks += (asyncio.create_task(run()),)
-
-
-class EpisodeConsumer(OwnerConsumer):
-    async def connect(self) -> None:
-        if not await off_loop(self.own_episode):
-            await self.close()
-            return
-        self.changed = asyncio.Event()
-        self.groups = [notices.group(self.route["episode_id"])]
-        await self.channel_layer.group_add(self.groups[0], self.channel_name)
-        await self.accept()
-        self.run_beside(self.report())
-
-    async def episode_changed(self, message: dict[str, Any]) -> None:
-        self.changed.set()
-
-    async def report(self) -> None:
-        while status := await off_loop(self.status):
-            await self.send(json.dumps(status))
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self.changed.wait(), REFRESH_SECONDS)
-            self.changed.clear()
-
-    def status(self) -> dict[str, Any] | None:
-        episode = self.own_episode()
-        return status_of(episode) if episode else None
 
 
 class Resize(BaseModel):
@@ -175,8 +104,3 @@ class TerminalConsumer(OwnerConsumer):
             lifecycle.mark_present(episode)
         terminals = episode.terminals.filter(number=self.route["number"], closed_at=None)
         return terminals.values_list("pk", flat=True).first()
-
-
-class NoSuchSocket(AsyncWebsocketConsumer):
-    async def connect(self) -> None:
-        await self.close()

@@ -1,0 +1,63 @@
+"""An episode's MCP calls. The systems' own log is the source, since a call can come from any client."""
+
+import json
+from collections.abc import Iterable
+from contextlib import suppress
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from apps.episodes import events
+from apps.episodes.models import Episode, Event
+from apps.sandboxes import systems
+from apps.sandboxes.errors import Missing
+from apps.sandboxes.systems import Call
+
+KIND = "mcp_call"
+SUMMARISED_ARGUMENTS = 4000
+
+
+def logged(episode: Episode) -> QuerySet[Event]:
+    return episode.events.filter(kind=KIND)
+
+
+def collect(episode: Episode, wait: float = 0) -> None:
+    """Bring the episode's log up to date from its running systems, waiting a while for a first new call."""
+    if episode.sandbox and episode.sandbox.folder_id:
+        while found := systems.calls_after(episode.sandbox, _last(episode), wait):
+            _add(episode, found)
+            wait = 0
+
+
+def collect_frozen(episode: Episode) -> None:
+    if episode.sandbox and episode.sandbox.folder_id:
+        with suppress(Missing):
+            for call in systems.logged_calls(episode.sandbox, _last(episode)):
+                _add(episode, [call])
+
+
+def take(episode: Episode, call: Call) -> None:
+    """Log a call that has just returned, after any that other clients made before it."""
+    if call["number"] > _last(episode) + 1:
+        collect(episode)
+    _add(episode, [call])
+
+
+def summary(call: Call) -> Call:
+    short = len(json.dumps(call["arguments"])) <= SUMMARISED_ARGUMENTS
+    kept = {name: value for name, value in call.items() if name != "result"}
+    return {**kept, "arguments": call["arguments"] if short else None}
+
+
+@transaction.atomic
+def _add(episode: Episode, found: Iterable[Call]) -> None:
+    current = Episode.objects.select_for_update().get(pk=episode.pk)
+    last = _last(current)
+    for call in found:
+        if call["number"] > last:
+            # No database stores NaN as JSON, and one such result would stop the log for good.
+            events.log(current, KIND, **json.loads(json.dumps(call), parse_constant=str))
+
+
+def _last(episode: Episode) -> int:
+    return logged(episode).values_list("data__number", flat=True).last() or 0

@@ -1,0 +1,54 @@
+import asyncio
+from collections.abc import Coroutine
+from typing import Any
+
+from channels.consumer import get_handler_name
+from channels.generic.websocket import AsyncWebsocketConsumer
+
+from apps.accounts.sockets import socket_user
+from apps.episodes.models import Episode
+
+REFRESH_SECONDS = 3
+
+
+class OwnerConsumer(AsyncWebsocketConsumer):
+    """A socket that only the episode's solver may hold."""
+
+    tasks: tuple[asyncio.Task[None], ...] = ()
+
+    async def dispatch(self, message: dict[str, Any]) -> None:
+        # Channels would first tidy database connections on one shared thread, and a keystroke would wait
+        # for it. All database work here goes through `off_loop`, which tidies its own.
+        await getattr(self, get_handler_name(message))(message)
+
+    async def websocket_disconnect(self, message: dict[str, Any]) -> None:
+        for task in self.tasks:
+            task.cancel()
+        await super().websocket_disconnect(message)
+
+    def own_episode(self) -> Episode | None:
+        user = socket_user(self.scope)
+        episodes = Episode.objects.select_related("job", "sandbox").filter(solver=user)
+        return episodes.filter(pk=self.route["episode_id"]).first() if user else None
+
+    @property
+    def route(self) -> dict[str, Any]:
+        return self.scope["url_route"]["kwargs"]
+
+    def run_beside(self, work: Coroutine[None, None, None]) -> None:
+        """The socket closes when the work ends, so that the page connects again and is checked again."""
+
+        async def run() -> None:
+            try:
+                await work
+            except Exception:
+                await self.close(4500)
+                raise
+            await self.close()
+
+        self.tasks += (asyncio.create_task(run()),)
+
+
+class NoSuchSocket(AsyncWebsocketConsumer):
+    async def connect(self) -> None:
+        await self.close()
