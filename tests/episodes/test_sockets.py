@@ -6,20 +6,21 @@ import psutil
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from tests.support import rows, toys
+from tests.support import folders, rows, toys
 from tests.support.console import Console
 from tests.support.needs import eventually
 from tests.support.solver import Solver
 
 
 @pytest.fixture(scope="module")
-def server(toy_image, tmp_path_factory):
+def server(toy_image, helper_image, tmp_path_factory):
     folder = tmp_path_factory.mktemp("sockets")
     console = Console(folder / "home")
     tasks = [toys.code_row(), toys.code_row("sleep 3; python3 -m pytest", id="slow")]
     console.run(
         "import_tasks", rows.write_dataset(folder, tasks, dict.fromkeys(rows.mapping_for(tasks), toy_image))
     )
+    console.run("import_tasks", folders.write_general_dataset(folder / "general", toy_image))
     yield console.serve()
     console.stop()
     assert "Traceback" not in console.log
@@ -56,9 +57,29 @@ def test_sockets_check_sign_in_origin_and_ownership(server, solver):
                 pass
         with solver.socket(route) as socket:
             assert socket.recv(60)
-    for route in ("terminals/2/", "nothing/"):
+    for route in ("terminals/2/", "systems/", "nothing/"):
         with pytest.raises(InvalidStatus, match="403"), solver.socket(route):
             pass
+
+
+def test_the_systems_socket_is_its_solvers_alone_and_refuses_what_it_cannot_read(server):
+    solver, other = Solver(server, "clerk").start(folders.ID), Solver(server, "other")
+    for person, origin in ((other, None), (solver, "http://example.invalid")):
+        with pytest.raises(InvalidStatus), person.socket("systems/", origin=origin, episode=solver.episode):
+            pass
+    call = {"type": "call", "key": "k", "system": "ledger", "tool": "list_entries"}
+    with solver.socket("systems/") as socket:
+
+        def replies(count):
+            return [json.loads(socket.recv(60))["type"] for _ in range(count)]
+
+        assert replies(2) == ["catalogue", "calls"]
+        for junk in ("{", json.dumps({**call, "arguments": "[]"})):
+            socket.send(junk)
+        assert replies(2) == ["refused", "refused"]
+        socket.send(json.dumps(call))
+        assert replies(2) == ["calls", "called"]
+    solver.post("give-up/")
 
 
 def test_signing_out_closes_an_open_terminal(server):
