@@ -15,6 +15,8 @@ BENCHMARKS = {
     "import-time": "catalogue.import_speed",
     "import-memory": "catalogue.import_speed",
     "search": "catalogue.search_speed",
+    "systems-start": "systems.start_speed",
+    "tool-call": "systems.call_speed",
 }
 
 

@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from django.utils import timezone
 
@@ -45,7 +47,11 @@ def test_databases_numbers_and_keys_outlive_the_container_stopping(make_sandbox,
     assert list(systems.logged_calls(sandbox, 0)) == [first]
     systems.start(sandbox, silent)
     assert container.run(["bash", "-c", f"""printf '{{"number": 2, "cut' >> {calls.LOG}"""]).ok
-    container.stop()
+    with ThreadPoolExecutor() as pool:
+        waiting = pool.submit(systems.calls_after, sandbox, 1, 300)
+        container.pause()
+        container.stop()
+        assert isinstance(waiting.exception(), NotRunning)
     assert list(systems.logged_calls(sandbox, 0)) == [first]
     with pytest.raises(NotRunning):
         systems.call(sandbox, "calendar", "mark", {})
