@@ -1,6 +1,7 @@
 """A real installation in a folder of its own, driven through its commands and its server."""
 
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -11,6 +12,9 @@ import requests
 from tests.support.needs import ROOT, eventually
 
 NOT_INHERITED = ("DJANGO_", "OPENAI_", "CHAT_", "MIMO_JUDGE_")  # a console has a judge only if given one
+
+# Tests ask no public registry for anything that they can make here.
+NO_PULLS = {"MIMO_BASE_IMAGE": "", "MIMO_HELPER_BASE_IMAGE": ""}
 
 
 def free_port():
@@ -28,6 +32,7 @@ class Console:
         self.command = [sys.executable, str(ROOT / "manage.py")]
         self.environment = {
             **{name: value for name, value in os.environ.items() if not name.startswith(NOT_INHERITED)},
+            **(NO_PULLS if shutil.which("mmdebstrap") else {}),
             "MIMO_HOME": str(home),
             **environment,
         }
