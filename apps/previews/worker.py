@@ -1,5 +1,6 @@
 """The process that parses documents. It loads the libraries once, and forks a limited child for each job."""
 
+import gc
 import os
 import resource
 import signal
@@ -59,6 +60,7 @@ def _in_child(job: Parts) -> Parts:
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
+    gc.set_threshold(500_000)  # readers build millions of objects and free almost none
     os.nice(5)  # terminals come first
     with suppress(BrokenPipeError):
         while job := frames.receive(sys.stdin.buffer):

@@ -76,6 +76,7 @@ export function documentsPane() {
       list.clear();
       search.clear();
       viewer.clear();
+      byId("uploading-name").textContent = "";
     },
   };
 }

@@ -2,6 +2,7 @@ import base64
 import io
 import re
 
+import docx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -26,6 +27,38 @@ def test_a_word_document_shows_what_hides_round_its_body():
     assert places(preview, "no interest") == ["Tracked changes"]
     for query in ("due in thirty", "North 9,000", "forty-five", "public bodies", "按日计息"):
         assert places(preview, query) == ["Payment terms"]
+
+
+def test_clauses_keep_the_numbers_that_word_gives_them():
+    document = docx.Document()
+    forms = [
+        ("chineseCounting", "第%1条", 11, ""),
+        ("decimal", "%1.%2", 1, "<w:isLgl/>"),
+        ("lowerRoman", "(%3)", 4, ""),
+    ]
+    levels = "".join(
+        f'<w:lvl w:ilvl="{at}"><w:start w:val="{start}"/><w:numFmt w:val="{form}"/>{more}'
+        f'<w:lvlText w:val="{text}"/></w:lvl>'
+        for at, (form, text, start, more) in enumerate(forms)
+    )
+    lists = (
+        f'<w:abstractNum w:abstractNumId="90">{levels}</w:abstractNum>'
+        '<w:num w:numId="90"><w:abstractNumId w:val="90"/></w:num>'
+        '<w:num w:numId="91"><w:abstractNumId w:val="90"/>'
+        '<w:lvlOverride w:ilvl="0"><w:startOverride w:val="1"/></w:lvlOverride></w:num></w:numbering>'
+    )
+    for number, depth in [(90, 0), (90, 1), (90, 2), (90, 1), (90, 0), (90, 1), (91, 0)]:
+        settings = document.add_paragraph("x")._p.get_or_add_pPr().get_or_add_numPr()
+        settings.get_or_add_ilvl().val, settings.get_or_add_numId().val = depth, number
+    for style in ("List Number", "List Bullet", "List Number"):
+        document.add_paragraph("y", style)
+    change = {"word/numbering.xml": lambda xml: xml.replace(b"</w:numbering>", lists.encode())}
+    preview = read("terms.docx", documents.repacked(documents.saved(document), change))
+    assert preview.parts["passages"].decode().splitlines() == [
+        *("第十一条 x", "11.1 x", "(iv) x", "11.2 x", "第十二条 x", "12.1 x", "第一条 x"),
+        *("1. y", "y", "2. y"),
+    ]
+    assert "<ol" not in part(preview, "html-0")["html"]
 
 
 def test_a_deck_shows_groups_tables_pictures_charts_and_notes():

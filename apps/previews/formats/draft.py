@@ -6,9 +6,11 @@ from typing import Any
 from apps.previews import limits, search
 from apps.previews.frames import Parts
 
+_JSON = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
+
 
 def encoded(value: Any) -> bytes:
-    part = json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
+    part = _JSON.encode(value).encode(errors="replace")
     if len(part) > limits.PART_BYTES:
         raise limits.NoPreview(
             f"This file's preview would be larger than {limits.PART_BYTES // limits.MIB} MB, the limit."

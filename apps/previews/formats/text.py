@@ -18,7 +18,7 @@ _PAGE_CHARACTERS = 200_000
 def decode(draft: Draft, content: bytes) -> str:
     reading = from_bytes(content, cp_isolation=list(_ENCODINGS)).best()
     if reading is None or "\0" in str(reading):
-        raise limits.NoPreview("This file is not text, nor of another kind that has a preview.")
+        raise limits.NoPreview("This file holds bytes that are not text, and so has no preview.")
     if name := _ENCODINGS.get(reading.encoding):
         draft.notes.append(f"Not UTF-8: read as {name}.")
     return str(reading).removeprefix("\ufeff")

@@ -9,6 +9,7 @@ import mammoth
 
 from apps.previews.formats import images, markup, package
 from apps.previews.formats.draft import Draft
+from apps.previews.formats.numbering import W, written_out
 
 _STYLES = """
 comment-reference => sup
@@ -17,16 +18,14 @@ highlight => mark
 p[style-name='Title'] => h1:fresh
 p[style-name='Subtitle'] => h3:fresh
 p[style-name='List Bullet'] => ul > li:fresh
-p[style-name='List Number'] => ol > li:fresh
 p[style-name='Quote'] => blockquote:fresh
 """
-_W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 
 
 def read(draft: Draft, content: bytes) -> None:
     archive = package.unpack(content)
     body = mammoth.convert_to_html(
-        io.BytesIO(content),
+        io.BytesIO(written_out(archive, content)),
         style_map=_STYLES,
         include_embedded_style_map=False,
         convert_image=mammoth.images.img_element(_picture),
@@ -71,8 +70,8 @@ def _margins(archive: zipfile.ZipFile, kind: str) -> str:
 
 def _tracked_changes(archive: zipfile.ZipFile) -> list[list[str]]:
     return [
-        ["Inserted" if change.tag == f"{_W}ins" else "Deleted", change.get(f"{_W}author", ""), text]
+        ["Inserted" if change.tag == f"{W}ins" else "Deleted", change.get(f"{W}author", ""), text]
         for part in package.parts(archive, r"word/document\d*\.xml")
-        for change in part.iter(f"{_W}ins", f"{_W}del")
-        if (text := "".join(change.itertext(f"{_W}t", f"{_W}delText", with_tail=False)))
+        for change in part.iter(f"{W}ins", f"{W}del")
+        if (text := "".join(change.itertext(f"{W}t", f"{W}delText", with_tail=False)))
     ]

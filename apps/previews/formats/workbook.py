@@ -85,9 +85,14 @@ class _Reader:
         self.theme = [each.get("lastClr") or each.get("val") for each in found if each is not None]
 
     def sheet(self, source: Any) -> grid.Sheet:
+        saved = (
+            self._saved_values(source)
+            if any(each.data_type == "f" for each in source._cells.values())
+            else {}
+        )
         # iter_rows would make a cell for every gap, and one stray cell can leave billions of gaps.
         cells = {
-            place: self._cell(cell)
+            place: self._cell(cell, saved)
             for place, cell in source._cells.items()
             if cell.value is not None or cell.comment
         }
@@ -101,17 +106,28 @@ class _Reader:
             hidden_columns={number for each in columns for number in range(each.min, each.max + 1)},
         )
 
-    def _cell(self, source: Any) -> grid.Cell:
+    def _saved_values(self, source: Any) -> dict[tuple[int, int], object]:
+        self.saved = self.saved or openpyxl.load_workbook(
+            io.BytesIO(self.content), read_only=True, data_only=True, keep_links=False
+        )
+        sheet = self.saved[source.title]
+        sheet.reset_dimensions()  # some programs declare too small a sheet
+        return {
+            (cell.row, cell.column): "" if cell.value is None else cell.value
+            for row in sheet.iter_rows()
+            for cell in row
+            if cell.value is not None or cell.data_type == "str"  # which is a saved empty text
+        }
+
+    def _cell(self, source: Any, saved: dict[tuple[int, int], object]) -> grid.Cell:
         cell: grid.Cell = {"text": ""}
         value = source.value
         if source.data_type == "f":
             text = value if isinstance(value, str) else f"{{{getattr(value, 'text', '=TABLE()')}}}"
             cell["formula"] = re.sub(r"_xl(fn|ws|pm)\.", "", text)
-            self.saved = self.saved or openpyxl.load_workbook(io.BytesIO(self.content), data_only=True)
-            saved = self.saved[source.parent.title].cell(source.row, source.column)
-            value = saved.value
+            value = saved.get((source.row, source.column))
             self.all_zero &= value == 0
-            if value is None and saved.data_type != "str":  # which is a saved empty text
+            if value is None:
                 cell["uncached"] = True
         code, style = self._style(source)
         if value is not None:
@@ -150,8 +166,8 @@ class _Reader:
         if colour is None or colour.type == "auto":
             return None
         palette = self.theme if colour.type == "theme" else COLOR_INDEX
-        code = colour.rgb if colour.type == "rgb" else dict(enumerate(palette)).get(colour.value)
-        if not re.fullmatch("[0-9a-fA-F]{6,8}", code or ""):
+        code = colour.rgb if colour.type == "rgb" else dict(enumerate(palette)).get(colour.value, "")
+        if not re.fullmatch("[0-9a-fA-F]{6,8}", code):
             return None
         hue, light, saturation = colorsys.rgb_to_hls(*(each / 255 for each in bytes.fromhex(code[-6:])))
         light += colour.tint * (light if colour.tint < 0 else 1 - light)
