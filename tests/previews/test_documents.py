@@ -89,6 +89,11 @@ def test_html_keeps_its_words_and_nothing_that_runs_or_loads():
     assert places(preview, "450 a night") == ["Travel policy"]
 
 
+def test_control_characters_do_not_cost_a_page_its_preview():
+    preview = read("old.html", b'<h1>Rates</h1><p>page\x0cbreak&#1;<img alt="a&#2;b"></p>')
+    assert places(preview, "page break [image not shown: a b]") == ["Rates"]
+
+
 def test_markdown_text_and_pictures_have_previews():
     assert "<strong>b</strong>" in part(read("a.md", b"a **b**"), "html-0")["html"]
     log = read("run.log", "".join(f"行 {number}\r\n" for number in range(1, 1502)).encode())

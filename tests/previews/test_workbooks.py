@@ -4,6 +4,8 @@ import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from openpyxl.chart import BarChart
+from openpyxl.workbook.defined_name import DefinedName
 
 from apps.previews.formats.number_formats import shown
 from apps.previews.reading import read
@@ -113,6 +115,18 @@ def test_a_far_cell_costs_no_empty_rows_and_a_merge_crosses_pages():
     assert sheet["pages"] == [[1, 200], [201, 1048576]]
     assert part(preview, "sheet-0-0")["rows"][198]["cells"]["0"] == {"text": "Both", "span": [2, 1]}
     assert part(preview, "sheet-0-1")["rows"][0]["cells"]["0"] == {"text": "Both", "span": [3, 1]}
+
+
+def test_what_lies_outside_the_cells_is_found_too():
+    book = openpyxl.Workbook()
+    book.active.oddFooter.center.text = "Unaudited"
+    book.defined_names["Rate"] = DefinedName("Rate", attr_text="Sheet!$B$2")
+    chart = BarChart()
+    chart.title = "Churn"
+    book.active.add_chart(chart)
+    preview = read("extras.xlsx", saved(book))
+    found = [places(preview, query) for query in ("churn", "unaudited", "rate")]
+    assert found == [["Charts"], ["Headers and footers"], ["Names"]]
 
 
 def test_a_chinese_built_in_date_format_is_a_date():

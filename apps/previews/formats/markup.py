@@ -22,6 +22,7 @@ _OTHERS = {
     *("kbd", "br", "hr", "img", "ul", "ol", "dl", "table", "thead", "tbody", "tfoot", "th", "td"),
 }
 _EMBEDDED_IMAGE = re.compile(r"data:image/(png|jpeg|gif|webp|svg\+xml)[;,]")
+_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # lxml refuses these
 ID_PREFIX = "document:"  # so that a document's ids cannot stand in for the page's
 
 
@@ -64,7 +65,7 @@ def add_view(draft: Draft, label: str, sections: Sequence[tuple[str, str]], *, s
     """Each section is a label and HTML. In one without a label, a place is named after its heading."""
     shown, count = [], 0
     for name, html in sections:
-        page = f"<html><body><section>{_FIRST.clean(html)}</section></body></html>"
+        page = f"<html><body><section>{_NOT_XML.sub(' ', _FIRST.clean(html))}</section></body></html>"
         root = lxml.html.document_fromstring(page, lxml.html.HTMLParser(huge_tree=True)).body[0]
         if name:
             root.set("data-label", name)
