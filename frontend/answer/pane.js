@@ -28,10 +28,12 @@ function stateOf({ buffer, failure }) {
 
 /** The question and the labels of its two answers. */
 function choiceFor(buffer) {
-  if (buffer?.conflict?.digest === null) return ["answer.md was deleted in the sandbox.", "Save it again", "Start afresh"];
+  if (buffer?.conflict?.digest === null)
+    return ["answer.md was deleted in the sandbox.", "Save it again", "Start afresh"];
   if (buffer?.conflict)
     return ["answer.md changed in the sandbox while you were editing it.", "Keep mine", "Load the sandbox's"];
-  if (buffer?.why) return [`${buffer.why} Mend it in the terminal, or replace it.`, "Replace it with the editor's text"];
+  if (buffer?.why)
+    return [`${buffer.why} Mend it in the terminal, or replace it.`, "Replace it with the editor's text"];
   return [];
 }
 

@@ -9,12 +9,22 @@ import { modeSwitch } from "./switch.js";
 const INEXACT = "The form cannot hold these arguments exactly. Keep to JSON, or remove what the form has no place for.";
 
 function control({ name, types, choices, usual, required }, value) {
-  const shared = { name, id: `argument-${name}`, "aria-required": required && "true", "aria-describedby": `help-${name}` };
+  const shared = {
+    name,
+    id: `argument-${name}`,
+    "aria-required": required && "true",
+    "aria-describedby": `help-${name}`,
+  };
   const fallback = usual === null ? "" : `default: ${textOf(usual) || '""'}`;
   if (choices) {
     const option = (each) =>
       h("option", { value: JSON.stringify(each), selected: JSON.stringify(each) === value }, textOf(each));
-    return h("select", shared, h("option", { value: "" }, `Not set${fallback && ` (${fallback})`}`), choices.map(option));
+    return h(
+      "select",
+      shared,
+      h("option", { value: "" }, `Not set${fallback && ` (${fallback})`}`),
+      choices.map(option),
+    );
   }
   const example = types.includes("array") ? "One item a line, or JSON" : types.includes("object") && '{"key": "value"}';
   const attributes = { rows: 1, spellcheck: "false", placeholder: fallback || example, "data-lines": Boolean(example) };
@@ -25,7 +35,10 @@ export class Form {
   #button = h("button.button.primary.small", { id: "call", onclick: (event) => this.#call(event) }, "Call");
   #problem = h("p.notice.error", { id: "call-problem", role: "alert", hidden: true });
   #dryRun = h("div.notice.row", { id: "dry-run", hidden: true });
-  #inputs = h("div.arguments", { oninput: ({ target }) => this.#keep(target), onkeydown: (event) => this.#onKey(event) });
+  #inputs = h("div.arguments", {
+    oninput: ({ target }) => this.#keep(target),
+    onkeydown: (event) => this.#onKey(event),
+  });
   #modes = modeSwitch("Arguments as", ["Form", "JSON"], (mode) => this.#switchTo(mode));
   #busy = false;
 
@@ -113,7 +126,9 @@ export class Form {
 
   #setDryRun(dry) {
     if (this.draft.json !== null)
-      return this.#attempt(() => this.#take({ typed: {}, json: JSON.stringify({ ...this.#values(), dry_run: dry }, null, 2) }));
+      return this.#attempt(() =>
+        this.#take({ typed: {}, json: JSON.stringify({ ...this.#values(), dry_run: dry }, null, 2) }),
+      );
     this.#take({ typed: { ...this.draft.typed, dry_run: String(dry) }, json: null });
   }
 
@@ -173,7 +188,10 @@ export class Form {
   #drawEffect() {
     const values = this.#dryRunAlone();
     const dry = isDryRun(this.tool, values);
-    setText(this.#button, this.#busy ? "Calling…" : dry === null ? "Call" : dry ? "Call as a dry run" : "Call for real");
+    setText(
+      this.#button,
+      this.#busy ? "Calling…" : dry === null ? "Call" : dry ? "Call as a dry run" : "Call for real",
+    );
     if (dry === null) return;
     this.#dryRun.hidden = false;
     this.#dryRun.classList.toggle("warning", dry);
@@ -181,7 +199,12 @@ export class Form {
     const flip = () => (this.#setDryRun(!dry), this.#dryRun.querySelector("button").focus());
     fill(
       this.#dryRun,
-      h("span.grow", {}, h("b", {}, dry ? "Dry run. " : "For real. "), `${why}, so ${dry ? "nothing is written" : "this call writes"}.`),
+      h(
+        "span.grow",
+        {},
+        h("b", {}, dry ? "Dry run. " : "For real. "),
+        `${why}, so ${dry ? "nothing is written" : "this call writes"}.`,
+      ),
       h("button.button.small", { onclick: (event) => void (event.detail > 1 || flip()) }, `Set dry_run to ${!dry}`),
     );
   }

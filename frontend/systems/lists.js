@@ -38,7 +38,8 @@ export function drawTools(list, systems, query, current, onChoose) {
   const groups = systems.map(({ name: system, tools }) => {
     const named = tools.filter((tool) => holds(system, tool.name));
     const described = tools.filter(
-      (tool) => !named.includes(tool) && holds(system, tool.name, tool.doc, Object.keys(tool.input_schema.properties ?? {})),
+      (tool) =>
+        !named.includes(tool) && holds(system, tool.name, tool.doc, Object.keys(tool.input_schema.properties ?? {})),
     );
     return { system, named: named.length > 0, tools: [...named, ...described] };
   });
@@ -84,7 +85,11 @@ export function drawHistory(list, link, current, onChoose) {
       !call.is_error && isDryRun(link.tool(call.system, call.tool), call.arguments) && h("span.badge.warn", {}, "dry"),
       call.truncated && h("span.badge.warn", {}, "cut"),
       call.via !== "console" && h("span.badge", {}, call.via),
-      h("span.detail.truncate", {}, [call.system, call.arguments ? brief(call.arguments) : "…"].filter(Boolean).join(" · ")),
+      h(
+        "span.detail.truncate",
+        {},
+        [call.system, call.arguments ? brief(call.arguments) : "…"].filter(Boolean).join(" · "),
+      ),
     );
   function showMore() {
     list.dataset.most = most + HISTORY_STEP;

@@ -57,7 +57,9 @@ export function systemsPane({ onCount }) {
   function drawForm() {
     const tool = chosen && link.tool(chosen.system, chosen.tool);
     const target = chosen;
-    form = tool ? new Form(byId("tool"), chosen.system, tool, (values, event) => void call(target, values, event)) : null;
+    form = tool
+      ? new Form(byId("tool"), chosen.system, tool, (values, event) => void call(target, values, event))
+      : null;
     if (!form) say(byId("tool"), "Choose a tool from the list.");
     drawState();
   }
@@ -103,7 +105,8 @@ export function systemsPane({ onCount }) {
 
     // The history's numbers are rounded, so these are rounded alike.
     const wanted = fingerprint(JSON.parse(text));
-    const same = (each) => each.system === system && each.tool === tool && fingerprint(each.arguments ?? { text }) === wanted;
+    const same = (each) =>
+      each.system === system && each.tool === tool && fingerprint(each.arguments ?? { text }) === wanted;
     const earlier = [...link.calls.values()].findLast((each) => !each.is_error && same(each));
     if (earlier && mayWrite(link.tool(system, tool), values)) {
       const sure = await ask({
@@ -143,7 +146,9 @@ export function systemsPane({ onCount }) {
     async ready() {
       if (!link.pending) return true;
       const text = `The call to ${link.pending.tool} has not been answered. What it writes may be missing from your work.`;
-      return Boolean(await ask({ title: "A call is still running", text, choices: [{ label: "Go on", danger: true }] }));
+      return Boolean(
+        await ask({ title: "A call is still running", text, choices: [{ label: "Go on", danger: true }] }),
+      );
     },
   };
 }

@@ -19,7 +19,13 @@ function cutNotice({ result, truncated }) {
   const size = mark?._total
     ? `Only the first ${count(mark._returned)} of ${count(mark._total)} items came back.`
     : `Only the start of ${mark?._total_chars ? `its ${count(mark._total_chars)} characters` : "it"} came back.`;
-  return h("p.notice.warning", { id: "cut", title: mark?._note }, h("b", {}, "Truncated. "), size, " Narrow the query, or ask for pages.");
+  return h(
+    "p.notice.warning",
+    { id: "cut", title: mark?._note },
+    h("b", {}, "Truncated. "),
+    size,
+    " Narrow the query, or ask for pages.",
+  );
 }
 
 function copyButton(text) {
@@ -38,8 +44,11 @@ function copyButton(text) {
 
 function drawFacts(result, table) {
   const shorten = (text) => (text.length > FACT_LENGTH ? `${text.slice(0, FACT_LENGTH)}… (whole in the tree)` : text);
-  const shown = (value) => (Array.isArray(value) && value.some(isBranch) ? plural(value.length, "item") : shorten(textOf(value)));
-  const facts = factsBeside(result, table.path).map(([name, value]) => h("span", {}, h("span.muted", {}, `${name} `), shown(value)));
+  const shown = (value) =>
+    Array.isArray(value) && value.some(isBranch) ? plural(value.length, "item") : shorten(textOf(value));
+  const facts = factsBeside(result, table.path).map(([name, value]) =>
+    h("span", {}, h("span.muted", {}, `${name} `), shown(value)),
+  );
   return facts.length > 0 && h("div.facts", {}, facts);
 }
 
@@ -50,9 +59,16 @@ function drawValue({ number, result, result_text: json }) {
   let mode = table && factsBeside(result, table.path).length <= 8 ? "Table" : "Tree";
   const body = h("div.result-body", { tabindex: 0 });
   const rows = h("span.muted.small.number", { id: "row-count" });
-  const filter = h("input.grow", { type: "search", "aria-label": "Filter the result", placeholder: "Filter", oninput: draw });
+  const filter = h("input.grow", {
+    type: "search",
+    "aria-label": "Filter the result",
+    placeholder: "Filter",
+    oninput: draw,
+  });
   const csv = h("a.button.quiet.small", { download: true, title: "Download every row of this table" }, "CSV");
-  const modes = modeSwitch("Result as", [...(table ? ["Table"] : []), "Tree", "JSON"], (chosen) => draw((mode = chosen)));
+  const modes = modeSwitch("Result as", [...(table ? ["Table"] : []), "Tree", "JSON"], (chosen) =>
+    draw((mode = chosen)),
+  );
   const which = h(
     "select",
     { "aria-label": "Table", onchange: () => draw((table = new Table(tables[which.selectedIndex]))) },
@@ -87,7 +103,13 @@ export function drawResult(holder, call, tool, { onRepeat, onEdit }) {
     h(
       "div.pane-bar",
       {},
-      h("h2.grow.truncate", { title }, `Call ${call.number} `, h("b", {}, call.tool), ` ${brief(values).slice(0, 300)}`),
+      h(
+        "h2.grow.truncate",
+        { title },
+        `Call ${call.number} `,
+        h("b", {}, call.tool),
+        ` ${brief(values).slice(0, 300)}`,
+      ),
       tool && small("Edit", onEdit, "Put these arguments in the form"),
       small("Repeat", (event) => void onRepeat(values, event), "Make the same call again"),
     ),
@@ -96,11 +118,19 @@ export function drawResult(holder, call, tool, { onRepeat, onEdit }) {
         "div.notice.warning.row",
         { id: "was-dry-run" },
         h("span.grow", {}, h("b", {}, "This was a dry run. "), "Nothing was written."),
-        h("button.button.small", { onclick: (event) => void onRepeat({ ...values, dry_run: false }, event) }, "Repeat for real"),
+        h(
+          "button.button.small",
+          { onclick: (event) => void onRepeat({ ...values, dry_run: false }, event) },
+          "Repeat for real",
+        ),
       ),
     cutNotice(call),
     call.is_error
-      ? h("div.result-body", { tabindex: 0 }, h("p.notice.error.failed", { role: "alert" }, h("b", {}, "The call failed. "), textOf(call.result)))
+      ? h(
+          "div.result-body",
+          { tabindex: 0 },
+          h("p.notice.error.failed", { role: "alert" }, h("b", {}, "The call failed. "), textOf(call.result)),
+        )
       : drawValue(call),
   );
 }

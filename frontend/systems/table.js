@@ -46,8 +46,17 @@ export class Table {
       return h(numeric ? "th.numeric" : "th", { scope: "col" }, button);
     });
     this.body = h("tbody");
-    this.more = h("button.button.small", { onclick: () => this.#draw((this.#most += ROWS_STEP * 5)) }, "Show more rows");
-    this.element = h("div", {}, h("table.records", {}, h("thead", {}, h("tr", {}, this.headings)), this.body), this.more);
+    this.more = h(
+      "button.button.small",
+      { onclick: () => this.#draw((this.#most += ROWS_STEP * 5)) },
+      "Show more rows",
+    );
+    this.element = h(
+      "div",
+      {},
+      h("table.records", {}, h("thead", {}, h("tr", {}, this.headings)), this.body),
+      this.more,
+    );
   }
 
   filter(words) {
@@ -58,7 +67,14 @@ export class Table {
 
   /** The rows that pass the filter, in their order, ready to paste into the answer. */
   get markdown() {
-    const line = (cells) => `| ${cells.map((cell) => textOf(cell).replace(/[\\|]/g, "\\$&").replace(/\s*[\r\n]\s*/g, " ")).join(" | ")} |\n`;
+    const line = (cells) =>
+      `| ${cells
+        .map((cell) =>
+          textOf(cell)
+            .replace(/[\\|]/g, "\\$&")
+            .replace(/\s*[\r\n]\s*/g, " "),
+        )
+        .join(" | ")} |\n`;
     const rows = this.#sorted().map((row) => this.columns.map((column) => own(row, column) ?? ""));
     return [this.columns, this.columns.map(() => "---"), ...rows].map(line).join("");
   }
@@ -82,7 +98,12 @@ export class Table {
 
   #draw() {
     const cell = (value) => h(`td.${typeOf(value)}`, {}, h("div", {}, textOf(value)));
-    const row = (record) => h("tr", {}, this.columns.map((column) => cell(own(record, column))));
+    const row = (record) =>
+      h(
+        "tr",
+        {},
+        this.columns.map((column) => cell(own(record, column))),
+      );
     fill(this.body, this.#sorted().slice(0, this.#most).map(row));
     this.more.hidden = this.kept.length <= this.#most;
   }

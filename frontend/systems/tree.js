@@ -20,7 +20,13 @@ export function drawTree(root, words) {
     const from = (start) => [
       ...entries.slice(start, start + STEP).map(([key, value]) => drawEntry(key, value, lacking(rest, key))),
       ...(entries.length > start + STEP
-        ? [h("button.button.small", { onclick: ({ target }) => target.replaceWith(...from(start + STEP)) }, "Show more")]
+        ? [
+            h(
+              "button.button.small",
+              { onclick: ({ target }) => target.replaceWith(...from(start + STEP)) },
+              "Show more",
+            ),
+          ]
         : []),
     ];
     return from(0);

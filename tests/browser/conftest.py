@@ -6,9 +6,12 @@ import pytest
 import requests
 
 from apps.tasks import samples
+from tests.browser import odd_systems
+from tests.browser.desk import Desk
 from tests.browser.workbench import CODE, FAULTY, MARKED, MARKER, Workbench
-from tests.support import rows
+from tests.support import folders, rows
 from tests.support.console import Console
+from tests.support.judge import ScriptedJudge
 from tests.support.needs import ROOT, missing
 
 _people = itertools.count(1)
@@ -24,16 +27,24 @@ def marked_task():
 
 
 @pytest.fixture(scope="session")
-def site(engine, tmp_path_factory):
+def site_judge():
+    with ScriptedJudge() as judge:
+        yield judge
+
+
+@pytest.fixture(scope="session")
+def site(engine, helper_image, site_judge, tmp_path_factory):
     if not (ROOT / "static" / "dist" / "sandbox.js").exists():
         missing("The browser's scripts are not built; run `npm ci && npm run build`")
     folder = tmp_path_factory.mktemp("browser")
-    console = Console(folder / "home")
+    console = Console(folder / "home", **site_judge.environment)
     console.run("setup")
     tasks = [marked_task(), rows.terminal_row(FAULTY, files={"test.sh": "true\n"}, cwd="/testbed")]
     image = next(tag for tag, source in samples.images().items() if source.parent.name == CODE)
     mapping = dict.fromkeys(rows.mapping_for(tasks), image)
     console.run("import_tasks", rows.write_dataset(folder / "dataset", tasks, mapping))
+    odd = folders.write_general_dataset(folder / "odd", helper_image, systems=odd_systems.SYSTEMS)
+    console.run("import_tasks", odd)
     yield console.serve()
     console.stop()
 
@@ -61,12 +72,12 @@ def start(site, page, regular):
     """Starts an episode, and gives it up afterwards if it is still open."""
     started = []
 
-    def start(task=CODE):
+    def start(task=CODE, kind=Workbench):
         if not page.context.cookies():
             page.context.add_cookies(regular)
         page.goto(f"{site.url}/tasks/{task}/")
         page.get_by_role("button", name="Start").click()
-        bench = Workbench(page).ready()
+        bench = kind(page).ready()
         started.append(page.url)
         return bench
 
@@ -83,3 +94,9 @@ def start(site, page, regular):
 @pytest.fixture
 def bench(start):
     return start()
+
+
+@pytest.fixture
+def desk(start):
+    """A knowledge-work episode, with a ledger and some awkward tools."""
+    return start(folders.ID, Desk)
