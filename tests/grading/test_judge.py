@@ -148,8 +148,10 @@ def test_a_key_goes_only_to_its_own_address(judge, monkeypatch):
         monkeypatch.setenv("CHAT_BASE_URL", other.url)
         Judge(endpoints.configured()).ask([question()])
         monkeypatch.delenv("OPENAI_API_KEY")
+        monkeypatch.setenv("OPENAI_ORG_ID", KEY)
+        monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", f"api-key: {KEY}\nAuthorization: Bearer {KEY}")
         Judge(endpoints.configured()).ask([question()])
-    assert (judge.keys, other.keys) == ([KEY], ["chat-key-123"])
+    assert (judge.keys, other.keys) == ([KEY], ["chat-key-123"]) and KEY not in str(other.headers)
     monkeypatch.delenv("CHAT_BASE_URL")
     assert endpoints.configured().url == endpoints.OPENAI_URL
     monkeypatch.setenv("CHAT_API_KEY", " ")

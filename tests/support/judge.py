@@ -71,7 +71,7 @@ class ScriptedJudge:
 
     def __init__(self):
         self.script = []
-        self.requests, self.keys, self.prompts = [], [], []
+        self.requests, self.keys, self.headers, self.prompts = [], [], [], []
         self.closed = threading.Event()
         self.passes_when(lambda prompt: True)
         self.server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
@@ -99,6 +99,7 @@ class _Handler(BaseHTTPRequestHandler):
         prompt = Prompt(request["messages"][-1]["content"])
         judge.requests.append(request)
         judge.keys.append(self.headers["Authorization"].removeprefix("Bearer "))
+        judge.headers.append(dict(self.headers))
         judge.prompts.append(prompt)
         if self.path != "/v1/chat/completions":
             reply = error(404)

@@ -21,6 +21,15 @@ class Endpoint:
         return found[1] if found else ""
 
     @property
+    def foreign_headers(self) -> list[str]:
+        """Those that the SDK takes from OPENAI_ variables, whichever endpoint it is given."""
+        if self.variable == "OPENAI_API_KEY":
+            return []
+        custom = os.environ.get("OPENAI_CUSTOM_HEADERS", "").splitlines()
+        named = [line.partition(":")[0].strip() for line in custom if ":" in line]
+        return ["OpenAI-Organization", "OpenAI-Project", *named]
+
+    @property
     def problem(self) -> str:
         if not self.host:
             return f"{PAIRS[self.variable]} must be an address that starts with https:// or http://."

@@ -90,11 +90,20 @@ class Judge:
                 stop.set()
             return asking.result()
 
+    def _client(self) -> "AsyncOpenAI":
+        from openai import AsyncOpenAI, Omit
+
+        endpoint = self.endpoint
+        headers: dict[str, Any] = dict.fromkeys(endpoint.foreign_headers, Omit())
+        for name in {name for name in headers if name.lower() == "authorization"}:
+            headers[name] = f"Bearer {endpoint.key}"
+        return AsyncOpenAI(
+            api_key=endpoint.key, base_url=endpoint.url, default_headers=headers, max_retries=0, timeout=None
+        )
+
     async def _ask_all(
         self, questions: Sequence[Question[T]], settled: list[Ruling[T]], stop: threading.Event
     ) -> list[Ruling[T]]:
-        from openai import AsyncOpenAI
-
         places = asyncio.Semaphore(self.parallel)
 
         async def settle(question: Question[T]) -> Ruling[T]:
@@ -102,10 +111,7 @@ class Judge:
                 settled.append(ruling := await self._ask(client, question))
                 return ruling
 
-        endpoint = self.endpoint
-        async with AsyncOpenAI(
-            api_key=endpoint.key, base_url=endpoint.url, max_retries=0, timeout=None
-        ) as client:
+        async with self._client() as client:
             everything = asyncio.gather(*map(settle, questions))
             while not everything.done():
                 if stop.is_set():
