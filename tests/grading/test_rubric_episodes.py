@@ -6,6 +6,7 @@ from apps.episodes import headless
 from apps.sandboxes import frozen
 from tests.grading.rubrics import rule
 from tests.support.folders import CHECK_CODE, ITEMS, make_general_task
+from tests.support.toys import sh
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -30,9 +31,10 @@ def test_a_submission_is_graded_on_its_files_and_databases_but_not_its_links(
     episode = headless.begin(task)
     try:
         assert headless.run_file(episode, "bash -e", WORK).exit_code == 0
-        with monkeypatch.context() as strict:
-            strict.setattr(frozen, "MOST_FILES", 2)
-            refusal = headless.hand_in(episode)
+        monkeypatch.setattr(frozen, "SIZE_LIMIT", 2**20)
+        sh(episode, "head -c 20000000 /dev/zero > big")
+        refusal = headless.hand_in(episode)
+        sh(episode, "rm big")
         assert refusal.status == "rejected" and "Delete some files" in refusal.summary and episode.is_open
         grade = headless.hand_in(episode)
     finally:

@@ -19,7 +19,7 @@ PLAIN = {
     "submit_requested": "Asked for a grade",
     "submitted": "The work was frozen and submitted",
     "regrade_requested": "Asked to grade again",
-    "revealed": "Revealed the hidden test output",
+    "revealed": "Revealed the grader's hidden material",
 }
 # What each tool did, and what it could not do.
 TOOLS = {

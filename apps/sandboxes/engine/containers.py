@@ -5,7 +5,7 @@ import stat
 import tarfile
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import PurePosixPath
@@ -145,7 +145,9 @@ class Container:
         """The path as a tar stream."""
         with engine() as api:
             chunks, _ = api.get_archive(self.name, path, chunk_size=MIB)
-            yield as_file(chunks)
+            # The engine holds the container's lock until the stream is read or closed.
+            with closing(chunks):
+                yield as_file(chunks)
 
     def unpack(self, folder: str, archive: IO[bytes]) -> None:
         with engine() as api:

@@ -1,7 +1,7 @@
 """Looking at, naming, exporting and removing images."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from typing import IO
@@ -73,5 +73,5 @@ def remove(name: str) -> bool:
 @contextmanager
 def export(name: str) -> Iterator[IO[bytes]]:
     """The whole image, as a tar stream of its layers and their descriptions."""
-    with engine() as api:
-        yield as_file(api.get_image(name, chunk_size=MIB))
+    with engine() as api, closing(api.get_image(name, chunk_size=MIB)) as chunks:
+        yield as_file(chunks)
