@@ -41,6 +41,7 @@ export function systemsPane({ onCount }) {
     byId("systems-problem").hidden = !link.problem;
     const waiting = link.pending && !link.live ? ` The call to ${link.pending.tool} is made once they answer.` : "";
     setText(byId("systems-problem"), link.problem && link.problem + waiting);
+    result.ariaBusy = link.pending ? "true" : null;
     form?.setBusy(Boolean(link.pending));
   }
 

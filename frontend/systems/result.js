@@ -5,6 +5,7 @@ import { plural } from "../format.js";
 import { isDryRun } from "./effects.js";
 import { isBranch, isRecord, textOf } from "./json.js";
 import { brief } from "./lists.js";
+import { nextPage } from "./paging.js";
 import { modeSwitch } from "./switch.js";
 import { factsBeside, isCutMark, Table, tablesIn } from "./table.js";
 import { drawTree } from "./tree.js";
@@ -93,6 +94,14 @@ function drawValue({ number, result, result_text: json }) {
   return [h("div.result-tools", {}, modes.element, which, filter, rows, copy, csv), body];
 }
 
+function pageNotice(tool, values, result, onCall) {
+  const rows = tablesIn(result)[0]?.rows.length;
+  const next = rows && nextPage(tool, values, result, rows);
+  if (!next) return null;
+  const button = h("button.button.small", { onclick: (event) => void onCall(next, event) }, "Next page");
+  return h("div.notice.row", {}, h("span.grow", {}, "There are more rows than this page holds."), button);
+}
+
 export function drawResult(holder, call, tool, { onRepeat, onEdit }) {
   const values = isRecord(call.arguments) ? call.arguments : {};
   const dry = !call.is_error && isDryRun(tool, values);
@@ -125,6 +134,7 @@ export function drawResult(holder, call, tool, { onRepeat, onEdit }) {
         ),
       ),
     cutNotice(call),
+    pageNotice(tool, values, call.result, onRepeat),
     call.is_error
       ? h(
           "div.result-body",

@@ -35,9 +35,11 @@ def test_a_task_is_solved_in_the_browser_and_its_rubric_is_hidden_until_revealed
     sign_in("lead")
     heard = overhear(page)
     desk = start(TASK, Desk)
+    desk.reload()  # a page that a redirect leads to is not overheard
     desk.entry("PR-2025-42.xlsx").click()
     desk.tab("By vendor").click()
-    expect(page.locator("#document").get_by_role("row").filter(has_text="V-1002")).to_contain_text("880.5")
+    held = page.locator("#document").get_by_role("row").filter(has_text="23,880.50")
+    expect(held).to_contain_text("Brightwater Cold Storage")
     expect(desk.editor).to_be_in_viewport()
 
     desk.choose("list_bank_changes")
@@ -76,6 +78,7 @@ def test_a_task_is_solved_in_the_browser_and_its_rubric_is_hidden_until_revealed
     for item in ITEMS:
         result = items.filter(has=page.get_by_text(item["id"], exact=True)).locator(".result")
         expect(result).to_have_text("Fail" if item["id"] == "response_others" else "Pass")
+    page.reload()
     page.unroute_all(behavior="wait")
     assert all(
         holding(heard, item[key][:40]) for item in ITEMS for key in ("id", "pass_anchor") if key in item

@@ -73,6 +73,13 @@ def test_forms_send_exactly_what_is_typed_and_results_stay_text(desk, page):
     expect(desk.history.first).to_contain_text("cut")
     expect(desk.result.get_by_role("columnheader")).to_have_text(["number", "text"])
 
+    desk.choose("list_entries")
+    desk.fill(limit="2")
+    desk.call(7)
+    desk.button("Next page").click()
+    expect(desk.column(2)).to_have_text(["rent"])
+    expect(desk.button("Next page")).to_have_count(0)
+
 
 def test_a_write_is_made_once_and_calls_from_the_shell_appear_live(desk, page):
     desk.choose("post_entry")
