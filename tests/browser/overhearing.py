@@ -21,6 +21,11 @@ def overhear(page):
     return heard
 
 
+def overhear_page(page, heard):
+    """Playwright does not relay the page that a redirect leads to."""
+    heard.append((page.url, page.request.get(page.url).body()))
+
+
 def holding(heard, text):
     """Frames are joined for each address, so text cannot slip through in two halves."""
     addresses = {address for address, _ in heard}

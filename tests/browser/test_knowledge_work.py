@@ -5,7 +5,7 @@ import docx
 from playwright.sync_api import expect
 
 from tests.browser.desk import Desk
-from tests.browser.overhearing import holding, overhear
+from tests.browser.overhearing import holding, overhear, overhear_page
 from tests.support.needs import ROOT
 
 TASK = "sample-general-vendor-hold"
@@ -35,7 +35,7 @@ def test_a_task_is_solved_in_the_browser_and_its_rubric_is_hidden_until_revealed
     sign_in("lead")
     heard = overhear(page)
     desk = start(TASK, Desk)
-    desk.reload()  # a page that a redirect leads to is not overheard
+    overhear_page(page, heard)
     desk.entry("PR-2025-42.xlsx").click()
     desk.tab("By vendor").click()
     held = page.locator("#document").get_by_role("row").filter(has_text="23,880.50")
@@ -78,7 +78,7 @@ def test_a_task_is_solved_in_the_browser_and_its_rubric_is_hidden_until_revealed
     for item in ITEMS:
         result = items.filter(has=page.get_by_text(item["id"], exact=True)).locator(".result")
         expect(result).to_have_text("Fail" if item["id"] == "response_others" else "Pass")
-    page.reload()
+    overhear_page(page, heard)
     page.unroute_all(behavior="wait")
     assert all(
         holding(heard, item[key][:40]) for item in ITEMS for key in ("id", "pass_anchor") if key in item
