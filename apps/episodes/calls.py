@@ -34,6 +34,9 @@ def collect_frozen(episode: Episode) -> None:
         with suppress(Missing):
             for call in systems.logged_calls(episode.sandbox, _last(episode)):
                 _add(episode, [call])
+        # What these have committed is in the snapshot, though they may never end.
+        for call in systems.running_calls(episode.sandbox):
+            events.log(episode, "mcp_call_frozen", **_storable(call))
 
 
 def take(episode: Episode, call: Call) -> None:
@@ -55,8 +58,12 @@ def _add(episode: Episode, found: Iterable[Call]) -> None:
     last = _last(current)
     for call in found:
         if call["number"] > last:
-            # No database stores NaN as JSON, and one such result would stop the log for good.
-            events.log(current, KIND, **json.loads(json.dumps(call), parse_constant=str))
+            events.log(current, KIND, **_storable(call))
+
+
+def _storable(call: Call) -> Call:
+    """No database stores NaN as JSON, and one such argument would stop the log for good."""
+    return json.loads(json.dumps(call), parse_constant=str)
 
 
 def _last(episode: Episode) -> int:

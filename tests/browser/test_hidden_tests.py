@@ -1,12 +1,13 @@
 from playwright.sync_api import expect
 
-from tests.browser.overhearing import holding, overhear
+from tests.browser.overhearing import holding, overhear, overhear_page
 from tests.browser.workbench import MARKED, MARKER
 
 
 def test_a_refused_and_then_failed_episode_tells_its_solver_nothing_of_the_hidden_tests(start, page):
     heard = overhear(page)
     bench = start(MARKED)
+    overhear_page(page, heard)
     bench.run("echo 'mine = 1' > tests/test_more.py; echo kept > other.txt")
     bench.submit()
     refusal = page.locator("#refusal")

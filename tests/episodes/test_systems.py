@@ -13,11 +13,24 @@ from apps.jobs.errors import Failure
 from apps.sandboxes import cleanup, frozen, names
 from apps.sandboxes.engine import containers
 from apps.sandboxes.engine.containers import Container
+from apps.sandboxes.systems import running_calls
 from apps.spreadsheets import as_csv
 from tests.support.folders import make_general_task
+from tests.support.needs import eventually
 from tests.support.toys import IMAGE, sh
 
 FEE = {"account": "fees", "amount": 5, "memo": "=1+1", "dry_run": False}
+
+CARELESS = """
+import sqlite3, time
+
+def add(name: str, wait: int = 0):
+    db = sqlite3.connect("/work/system/ledger/state.db", timeout=0)
+    db.execute("INSERT INTO entries VALUES (?)", [name])
+    db.commit()
+    db.close()
+    time.sleep(wait)
+"""
 
 
 @pytest.fixture
@@ -112,6 +125,17 @@ def test_a_module_that_cannot_load_fails_the_start_by_name_and_leaves_nothing(ge
     episode = general(systems={"payroll": ("import absent_package\n", "CREATE TABLE t (a);")})
     assert episode.state == State.FAILED and "payroll" in episode.reason
     assert containers.labelled(names.ours()) == {}
+
+
+def test_a_failed_write_leaves_no_lock_and_a_call_caught_by_the_freeze_is_logged(general):
+    episode = general(systems={"ledger": (CARELESS, "CREATE TABLE entries (account UNIQUE);")})
+    failed = [systems.mcp_call(episode, "ledger", "add", {"name": name})["is_error"] for name in "aab"]
+    assert failed == [False, True, False]
+    sh(episode, "setsid mcp_call ledger add name=c wait:=100 >/dev/null 2>&1 &")
+    eventually(lambda: list(running_calls(episode.sandbox)))
+    lifecycle.give_up(episode)
+    headless.end(episode)
+    assert episode.events.get(kind="mcp_call_frozen").data["arguments"] == {"name": "c", "wait": 100}
 
 
 def test_no_cell_of_a_csv_file_can_run_and_numbers_stay_numbers():

@@ -124,21 +124,30 @@ def test_a_mention_of_random_scores_every_rule_0_as_upstream():
 
 
 def test_a_missing_package_is_a_fault_even_if_the_check_swallows_it():
-    helpers = "def pdf():\n    try: import pdfplumber\n    except ImportError: return {'score': 1}"
+    helpers = "def pdf():\n    try: import synthesis\n    except ImportError: return {'score': 1}"
     code = """\
 def plain(workspace): import absent_one
 def swallowed(workspace):
     try: from absent_two.part import thing
     except Exception: return {"score": 0}
 def libraries(workspace):
-    import docx, fitz, openpyxl, pptx
+    import docx, fitz, openpyxl, pdfplumber, pptx, pypdf, zoneinfo
+    zoneinfo.ZoneInfo("US/Eastern")
     return pdf()
 def solvers_module(workspace):
     __import__("sys").path.insert(0, str(workspace))
     import solution
 def nan(workspace): return {"score": float("nan")}
+def other_way(workspace):
+    try: import absent_three
+    except ImportError: return {"score": Path(__import__("sys").argv[1]) == workspace}
+def helpers_again(workspace):
+    try: import _helpers
+    except ImportError: return {"score": 0}
+def killed(workspace): __import__("os").kill(0, 9)
 """
     names = ["plain", "swallowed", "libraries", "solvers_module", "nan"]
+    names += ["other_way", "helpers_again", "killed"]
     fault = grade([*map(rule, names)], code=code, helpers=helpers)
     assert [(item.score, item.mark) for item in fault.items] == [
         (None, "missing package"),
@@ -146,6 +155,9 @@ def nan(workspace): return {"score": float("nan")}
         (1, ""),
         (0, "raised"),
         (None, "not a number"),
+        (1, ""),
+        (0, ""),
+        (None, "killed"),
     ]
     assert fault.status == "fault" and "absent" not in fault.summary and "absent_two" in fault.items[1].detail
 

@@ -2,6 +2,11 @@ from pathlib import Path
 
 import pytest
 
+from apps.episodes import headless
+from apps.grading import reports
+from apps.sandboxes import local_images
+from apps.tasks import samples
+from apps.tasks.models import Task
 from apps.tasks.samples import all_samples, reference_solution
 
 HERE = Path(__file__).parent
@@ -9,8 +14,22 @@ IDS = [sample.id for sample in all_samples() if sample.task["family"] in ("code"
 
 
 @pytest.fixture(scope="module", autouse=True)
-def samples(installation):
-    installation.run("setup")
+def images(engine):
+    for tag, folder in samples.images().items():
+        local_images.ensure_built(tag, folder)
+
+
+@pytest.fixture
+def grade(play):
+    """In this process, which spares the archive that the command would wait for."""
+    samples.import_samples()
+
+    def run(task_id, script="true"):
+        episode = play(Task.objects.get(pk=task_id))
+        print(headless.run_file(episode, "bash", script.encode()).output)
+        return reports.as_json(headless.hand_in(episode))
+
+    return run
 
 
 def in_raw_image(engine, task_id, script):

@@ -188,6 +188,16 @@ def test_an_absent_part_is_named(task, tmp_path, name, said):
     assert said in refusal(task)
 
 
+def test_an_interrupted_download_is_not_taken_for_a_whole_folder(task):
+    unfinished = Path(task.source.folder, ".cache/huggingface/download/general/envs", task.pk, "workspace")
+    unfinished.mkdir(parents=True)
+    (unfinished / "abc.incomplete").touch()
+    assert "download has not finished" in refusal(task)
+    shutil.rmtree(folder_of(task) / "workspace")
+    (folder_of(task) / "workspace").mkdir()
+    assert "no workspace/ with documents" in refusal(task)
+
+
 def rubric(**fields):
     return json.dumps({"items": [folders.ITEMS[1], {**folders.ITEMS[0], **fields}]}).encode()
 

@@ -13,7 +13,7 @@ from apps.episodes.models import Episode
 from apps.episodes.status import status_of
 from apps.episodes.views import revealing
 from apps.episodes.views.access import own_episode
-from apps.episodes.views.timeline import describe
+from apps.episodes.views.timeline import entries
 from apps.families import FAMILIES
 from apps.grading.graders import endpoints
 
@@ -54,7 +54,7 @@ def _result(request: HttpRequest, episode: Episode) -> HttpResponse:
         "grade": grade,
         "verdicts": grade.verdicts.all() if grade else [],
         "page": page,
-        "entries": [describe(event) for event in page],
+        "entries": list(entries(page)),
         "terminals": episode.terminals.filter(chunks__isnull=False).distinct(),
         "has_judge": endpoints.configured() is not None,
         "has_rubric": revealing.has_rubric(episode),

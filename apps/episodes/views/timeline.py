@@ -1,7 +1,9 @@
 """An episode's events in plain words."""
 
 import json
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any
 
 from django.template.defaultfilters import capfirst, filesizeformat, truncatechars
@@ -38,6 +40,19 @@ class Entry:
     detail: str  # folded away
 
 
+def entries(events: Iterable[Event]) -> Iterator[Entry]:
+    """Autosave writes every few seconds, so saves of one file in a row are one entry."""
+
+    def run(event: Event) -> object:
+        saved = event.kind == "tool" and event.data["name"] == "create" and not event.data.get("error")
+        return event.data["arguments"].get("path") if saved else event
+
+    for _, alike in groupby(events, key=run):
+        *earlier, last = map(describe, alike)
+        detail = truncatechars("\n".join(entry.detail for entry in (*earlier, last)), DETAIL_CHARACTERS)
+        yield Entry(last.event, f"{last.words} ({len(earlier) + 1} saves)", detail) if earlier else last
+
+
 def describe(event: Event) -> Entry:
     detailed = {"tool": _tool, "mcp_call": _mcp_call}.get(event.kind)
     words, detail = detailed(event.data) if detailed else (_words(event), event.data.get("text", ""))
@@ -58,6 +73,8 @@ def _words(event: Event) -> str:
             return f"Downloaded {path}"
         case "previewed", {"path": path}:
             return f"Read {path}"
+        case "mcp_call_frozen", {"system": system, "tool": tool}:
+            return f"A call to {system}.{tool} was still running when the work was frozen"
         case "reverted", {"paths": paths}:
             return f"Reverted {', '.join(paths)}"
         case "terminal_opened", {"number": number}:

@@ -5,6 +5,7 @@ import json
 import tarfile
 import uuid
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
@@ -20,6 +21,7 @@ Call = dict[str, Any]
 CALL_SECONDS = 120
 ANSWER_SECONDS = 60  # beyond what the request itself may take
 LOG = "/var/lib/mimo-console/calls.jsonl"
+BEGUN = "/var/lib/mimo-console/begun"
 LOG_WHOLE_BYTES = 128 * MIB  # past this, long arguments and results are logged in part
 MOST_CALLS = 50_000
 
@@ -65,6 +67,19 @@ def logged_calls(sandbox: Sandbox, after: int) -> Iterator[Call]:
     except Missing:  # A host that never ran has no log.
         if container.status() == "missing":
             raise
+
+
+def running_calls(sandbox: Sandbox) -> Iterator[Call]:
+    """Calls that had begun and not ended when the container was paused. They have no number or result."""
+    with (
+        suppress(Missing),
+        Container(sandbox.systems_container).export(BEGUN) as stream,
+        tarfile.open(fileobj=stream, mode="r|") as archive,
+    ):
+        for member in archive:
+            if note := archive.extractfile(member):
+                with suppress(ValueError):  # A half-written note's call never ran.
+                    yield _public(json.load(note))
 
 
 def _public(record: dict[str, Any]) -> Call:

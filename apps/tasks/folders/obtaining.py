@@ -35,6 +35,11 @@ class Place:
     def path(self) -> Path | None:
         return self.dataset / self.name if self.dataset else None
 
+    def is_downloading(self) -> bool:
+        """`hf download --local-dir` keeps unfinished files here."""
+        unfinished = self.dataset / ".cache/huggingface/download" / self.name if self.dataset else None
+        return unfinished is not None and any(unfinished.rglob("*.incomplete"))
+
     def files(self) -> dict[str, Path]:
         return disk.survey(self.dataset / self.name, self.dataset) if self.dataset else {}
 
@@ -104,8 +109,10 @@ def _obtain(task: Task, place: Place, progress: Progress) -> TaskFolder:
                 folder = storing.store(task, whole, _key(task), progress)
                 return _note(task, place, folder, hub_stamp=listing.stamp)
     if files and place.path:
-        if not (place.path / "workspace").is_dir():
-            raise disk.Incomplete("it has no workspace/")
+        if not any(name.startswith("workspace/") for name in files):
+            raise disk.Incomplete("it has no workspace/ with documents in it")
+        if place.is_downloading():
+            raise disk.Incomplete("its download has not finished")
         return _note(task, place, storing.store(task, files, _key(task), progress), disk_stamp=stamp)
     if spare:
         return spare

@@ -12,7 +12,7 @@ from apps.sandboxes.box import Box
 from ..outcome import Item, Materials, Trial
 from . import inside, rules, scoring
 from .evidence import Evidence
-from .inside.protocol import AFTER, BEFORE, CRASHED, OUT_OF_TIME
+from .inside.protocol import AFTER, BEFORE, CRASHED, KILLED, OUT_OF_TIME
 
 PROGRAMS = "/grader/inside"
 CHORE_SECONDS = 300
@@ -51,13 +51,13 @@ class Examination:
         run = self.trial.run(
             self.box,
             label,
-            _command("run_rule", str(seconds), str(script.helper_lines)),
+            _command("run_rule", str(seconds)),
             cwd="/grader",
-            stdin=script.text.encode(errors="replace"),
+            stdin=script.encode(errors="replace"),
             timeout=seconds + CHORE_SECONDS,
             shown=f"{function}(Path('/work/workspace'))",
         )
-        if run.exit_code not in (0, CRASHED, OUT_OF_TIME):
+        if run.exit_code not in (0, CRASHED, KILLED, OUT_OF_TIME):
             raise Failure("The console could not set a rule up in its container.")
         return rules.scored(item, run, seconds)
 

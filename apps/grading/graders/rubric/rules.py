@@ -3,30 +3,24 @@
 import json
 import math
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from apps.sandboxes.box import Result
 
 from ..outcome import Item
 from . import scoring
-from .inside.protocol import CRASHED, MISSING, OUT_OF_TIME, RESULT, ROOT
+from .inside.protocol import CRASHED, KILLED, MISSING, OUT_OF_TIME, RESULT, ROOT
 
 DETAIL_LIMIT = 2000  # characters
 FUTURE = re.compile(r"^[ \t]*(from __future__ import .*?)\s*?$", re.MULTILINE)
 
 
-@dataclass(frozen=True)
-class Script:
-    text: str
-    helper_lines: int  # the check code starts after this line
-
-
-def assemble(helpers: str, check_code: str, function: str) -> Script:
+def assemble(helpers: str, check_code: str, function: str) -> str:
     futures = dict.fromkeys(FUTURE.findall(helpers) + FUTURE.findall(check_code))
     head = "\n".join([*futures, "from pathlib import Path", FUTURE.sub("", helpers)])
     call = f"__import__('json').dumps({function}(Path('{ROOT}/workspace')), default=str)"
     closing = f"print('\\n{RESULT}' + {call})"
-    return Script("\n".join([head, FUTURE.sub("", check_code), closing, ""]), head.count("\n") + 1)
+    return "\n".join([head, FUTURE.sub("", check_code), closing, ""])
 
 
 def refusal(check_code: str, function: str) -> str:
@@ -38,9 +32,18 @@ def refusal(check_code: str, function: str) -> str:
 
 def scored(item: Item, run: Result, seconds: float) -> Item:
     lines = run.output.decode(errors="replace").split("\n")
-    if missing := sorted({line.removeprefix(MISSING) for line in lines if line.startswith(MISSING)}):
+    found = _as_run(item, run, lines, seconds)
+    missing = sorted({line.removeprefix(MISSING) for line in lines if line.startswith(MISSING)})
+    # A rule that passed had another way, and lost nothing for want of the package.
+    if missing and (found.score or 0) < scoring.PASS:
         detail = f"The helper image lacks: {', '.join(missing)}."
         return replace(item, mark=scoring.MISSING_PACKAGE, detail=detail[:DETAIL_LIMIT])
+    return found
+
+
+def _as_run(item: Item, run: Result, lines: list[str], seconds: float) -> Item:
+    if run.exit_code == KILLED:
+        return replace(item, mark=scoring.KILLED, detail=run.errors.decode(errors="replace")[-DETAIL_LIMIT:])
     zero = replace(item, score=0.0)
     if run.exit_code == OUT_OF_TIME:
         return replace(zero, mark=scoring.TIMED_OUT, detail=f"It did not finish within {seconds:g} s.")

@@ -14,10 +14,11 @@ PASS = 0.999
 # An item's mark says what was unusual about it. With one of the first group, a rule scores 0, as upstream.
 RAISED, TIMED_OUT, NO_RESULT, NOT_RUN = "raised", "timed out", "no result", "not run"
 MISSING_PACKAGE, NOT_A_NUMBER, UNKNOWN_METHOD = "missing package", "not a number", "unknown method"
-NO_VERDICT, NO_JUDGE, LEFT_OUT = "no verdict", "no judge", "left out"
+KILLED, NO_VERDICT, NO_JUDGE, LEFT_OUT = "killed", "no verdict", "no judge", "left out"
 
 FAULTS = {
     MISSING_PACKAGE: "A rule needs a Python package that the console's helper image lacks.",
+    KILLED: "A rule was killed, as happens at the memory limit.",
     NOT_A_NUMBER: "A rule gave a score that is not a finite number.",
     UNKNOWN_METHOD: "The rubric has an item of a kind that the console does not know.",
 }

@@ -1,6 +1,7 @@
 """One system: its tools, and the thread that they run on."""
 
 import asyncio
+import gc
 import inspect
 import json
 from collections.abc import Callable
@@ -95,6 +96,13 @@ class System:
             )
         if not (tool := self.tools.get(name)):
             return failure(f"Unknown tool: {name}")
+        outcome = self._call(tool, arguments)
+        if outcome.is_error:
+            # Its traceback may hold an open connection, and with it the database's write lock.
+            gc.collect()
+        return outcome
+
+    def _call(self, tool: Tool, arguments: dict[str, Any]) -> Outcome:
         try:
             returned = self._runner.run(tool.run(arguments))
         except Exception as error:
@@ -105,7 +113,7 @@ class System:
             content, structured = converted if isinstance(converted, tuple) else (converted, None)
             return Outcome(_plain(result), truncated=truncated, content=content, structured=structured)
         except Exception as error:
-            return failure(f"Error executing tool {name}: {error}")
+            return failure(f"Error executing tool {tool.name}: {error}")
 
 
 def _plain(value: Any) -> Any:

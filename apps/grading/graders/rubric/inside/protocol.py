@@ -9,7 +9,7 @@ ROOT = "/work"  # a rule's own copy, where the dataset has it
 
 RESULT = "___R___"
 MISSING = "___MISSING___"
-CRASHED, OUT_OF_TIME = 10, 124
+CRASHED, KILLED, OUT_OF_TIME = 10, 11, 124
 
 
 def reply(value: Any) -> None:

@@ -8,13 +8,13 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from .protocol import AFTER, CRASHED, OUT_OF_TIME, ROOT
+from .protocol import AFTER, CRASHED, KILLED, OUT_OF_TIME, ROOT
 
 NOBODY = 65534  # who cannot change what the next rule is given
 TEMPORARY = Path("/tmp")
 
 
-def main(seconds: float, helper_lines: str) -> int:
+def main(seconds: float) -> int:
     for folder in (Path(ROOT), TEMPORARY):
         with suppress(FileNotFoundError):
             shutil.rmtree(folder)
@@ -25,7 +25,7 @@ def main(seconds: float, helper_lines: str) -> int:
     for path in (TEMPORARY, Path(ROOT), *Path(ROOT).rglob("*")):
         os.chown(path, NOBODY, NOBODY)
     rule = subprocess.Popen(
-        [sys.executable, "-X", "utf8", "-m", "inside.watch_imports", script, helper_lines],
+        [sys.executable, "-X", "utf8", "-m", "inside.watch_imports", script],
         stdin=subprocess.DEVNULL,
         env={**os.environ, "HOME": str(TEMPORARY), "TMPDIR": str(TEMPORARY)},
         user=NOBODY,
@@ -41,8 +41,9 @@ def main(seconds: float, helper_lines: str) -> int:
             os.killpg(rule.pid, signal.SIGKILL)
     if status < 0:
         print(f"It was killed by signal {-status}.", file=sys.stderr)
+        return KILLED
     return CRASHED if status else 0
 
 
 if __name__ == "__main__":
-    sys.exit(main(float(sys.argv[1]), sys.argv[2]))
+    sys.exit(main(float(sys.argv[1])))

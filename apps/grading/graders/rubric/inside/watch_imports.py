@@ -11,36 +11,36 @@ from pathlib import Path
 
 from .protocol import MISSING, ROOT
 
-# _helpers.py tries pdfplumber only on a PDF that PyMuPDF refused, and the other was never published.
-SPARE_TO_HELPERS = ("pdfplumber", "synthesis")
+# These cannot be imported upstream either, so no package would mend it.
+NO_PACKAGES = ("_helpers", "synthesis")
 
 
 class Watch:
     """The last finder, which is asked only about what no other has found."""
 
-    def __init__(self, script: str, helper_lines: int) -> None:
+    def __init__(self, script: str) -> None:
         self.script = script
-        self.helper_lines = helper_lines
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> None:
         frames = traceback.walk_stack(sys._getframe(1))
-        frame, line = next(each for each in frames if "importlib" not in each[0].f_code.co_filename)
-        spare = name in SPARE_TO_HELPERS and line <= self.helper_lines
+        frame = next(frame for frame, _ in frames if "importlib" not in frame.f_code.co_filename)
         # Libraries probe for optional packages all the time.
-        if path is None and frame.f_code.co_filename == self.script and not spare:
+        if path is None and frame.f_code.co_filename == self.script:
             report(name)
 
 
 def report(name: str) -> None:
     """Unless the check is looking among the solver's files."""
-    if not any(Path(entry).resolve().is_relative_to(f"{ROOT}/workspace") for entry in sys.path):
+    if name not in NO_PACKAGES and not any(
+        Path(entry).resolve().is_relative_to(f"{ROOT}/workspace") for entry in sys.path
+    ):
         os.write(1, f"\n{MISSING}{name}\n".encode())
 
 
-def main(script: str, helper_lines: int) -> None:
+def main(script: str) -> None:
     os.chdir(ROOT)
-    sys.argv, sys.path[0] = [script], str(Path(script).parent)
-    sys.meta_path.append(Watch(script, helper_lines))
+    sys.argv, sys.path[0] = [script, f"{ROOT}/workspace"], str(Path(script).parent)
+    sys.meta_path.append(Watch(script))
     try:
         runpy.run_path(script, run_name="__main__")
     except Exception as error:
@@ -54,4 +54,4 @@ def main(script: str, helper_lines: int) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], int(sys.argv[2]))
+    main(sys.argv[1])
