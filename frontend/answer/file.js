@@ -1,6 +1,6 @@
 // answer.md, which saves itself and follows the sandbox.
 import { get, ignoreRefusal } from "../api.js";
-import { Buffer, read } from "../files/buffer.js";
+import { Buffer, readIfThere } from "../files/buffer.js";
 import { draftOf } from "../files/drafts.js";
 import { oneAtATime } from "../files/pacing.js";
 import { forget, recall, remember } from "../memory.js";
@@ -64,7 +64,7 @@ export class AnswerFile {
     this.#overwrite = false;
     if (!this.buffer) {
       const listeners = { onChange: this.onChange, onCursor: () => this.#noticeEdit() };
-      this.buffer = new Buffer(await read(PATH), listeners);
+      this.buffer = new Buffer(await readIfThere(PATH), listeners);
       this.#doc = this.buffer.view.state.doc;
       this.adoptDraft();
     } else if (!forced && (this.failure || !this.#unsaved)) {

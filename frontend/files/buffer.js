@@ -19,6 +19,12 @@ export async function read(path) {
   }
 }
 
+/** For a file that may well not exist yet, so that the timeline shows no failed attempt to view it. */
+export async function readIfThere(path) {
+  const { digests } = await get("file/digests/", { path });
+  return digests[path] ? read(path) : { path, ...ABSENT };
+}
+
 export class Buffer {
   dirty = false;
   /** The sandbox's version, while it differs from the one that this text was based on. */

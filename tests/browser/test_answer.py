@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 
@@ -60,11 +62,23 @@ def test_no_keystroke_is_lost_to_a_reload_a_pause_a_lost_reply_or_submit(desk, p
     page.unroute("**/file/")
     desk.expect_saved("one two")
 
-    page.route("**/file/", lambda route: (route.fetch(), route.abort()), times=1)
+    # The save arrives and its reply does not. Nor does any later one, or the page would recover unseen.
+    arrived = []
+
+    def lose_replies(route):
+        if not arrived and route.request.method == "GET":
+            return route.continue_()
+        if not arrived:
+            arrived.append(route.fetch().status)
+        return route.abort()
+
+    page.route(re.compile("/file/"), lose_replies)
     desk.type(" three")
     page.keyboard.press("Control+s")
     expect(desk.state).to_have_text("Not saved")
     desk.type(" four")
+    page.unroute_all(behavior="wait")
+    assert arrived == [200]
     desk.expect_saved("one two three four")
 
     desk.button("Move right").click()
