@@ -1,0 +1,1 @@
+"""The grader of music tasks, with its own reader of ABC notation."""
