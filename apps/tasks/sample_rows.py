@@ -118,11 +118,26 @@ def general_row(sample: Sample) -> Row:
     )
 
 
+def music_row(sample: Sample) -> Row:
+    task = sample.task
+    return {
+        "prompt": [{"role": "user", "content": sample.brief.strip()}],
+        "data_source": "music",
+        "ability": "music_generation",
+        "reward_model": {"style": "rule", "ground_truth": ""},
+        "extra_info": {
+            "src_id": sample.id,
+            **{name: task[name] for name in ("lang", "tag", "length", "nvoice_want", "bpm", "meter")},
+        },
+    }
+
+
 # For each family, the dataset file that holds its rows, and the builder of one.
 BUILDERS: dict[str, tuple[str, Callable[[Sample], Row]]] = {
     "code": ("code.parquet", code_row),
     "terminal_bench": ("general/train.parquet", terminal_row),
     "general_agent": ("general/train.parquet", general_row),
+    "music": ("music.parquet", music_row),
 }
 
 

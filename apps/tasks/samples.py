@@ -27,9 +27,18 @@ def images() -> dict[str, Path]:
 
 def reference_solution(task_id: str) -> str | None:
     """A shell script that solves the task when run in its working folder. Only samples have one."""
+    return _reference(task_id, "solution.sh")
+
+
+def reference_answer(task_id: str) -> str | None:
+    """A piece in ABC that meets the brief. Only the music samples have one."""
+    return _reference(task_id, "solution.abc")
+
+
+def _reference(task_id: str, name: str) -> str | None:
     for sample in all_samples():
-        if sample.id == task_id and (script := sample.folder / "solution.sh").exists():
-            return script.read_text(encoding="utf-8")
+        if sample.id == task_id and (file := sample.folder / name).exists():
+            return file.read_text(encoding="utf-8")
     return None
 
 
@@ -45,12 +54,14 @@ def write_dataset(folder: Path) -> None:
     for sample in all_samples():
         name, build = BUILDERS[sample.task["family"]]
         row = build(sample)
-        row["extra_info"]["index"] = len(files[name]) + 1
+        if "instance_id" in row["extra_info"]:  # the dataset's music rows are not numbered
+            row["extra_info"]["index"] = len(files[name]) + 1
         files[name].append(row)
         if (sample.folder / "workspace").is_dir():
             write_folder(sample, folder)
     for name, rows in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         pyarrow.parquet.write_table(pyarrow.Table.from_pylist(rows), folder / name)
-    mapping = [{"dataset_image": s.image_alias, "dockerhub_image": s.image_tag} for s in all_samples()]
+    sandboxed = [sample for sample in all_samples() if "cwd" in sample.task]
+    mapping = [{"dataset_image": s.image_alias, "dockerhub_image": s.image_tag} for s in sandboxed]
     (folder / "image-mapping.jsonl").write_text("".join(json.dumps(line) + "\n" for line in mapping))
