@@ -1,5 +1,7 @@
 """Starting, pausing, stopping and giving up an episode."""
 
+from datetime import timedelta
+
 from django.db import transaction
 from django.utils import timezone
 
@@ -17,6 +19,7 @@ from apps.tasks.models import Task
 from apps.tasks.specs import SandboxSpec
 
 NOTES_LIMIT = 20_000
+JUST_NOW = timedelta(seconds=1)
 
 
 @transaction.atomic
@@ -53,6 +56,9 @@ def create(task: Task, origin: str, solver: User | None, solver_name: str, purpo
 
 def mark_present(episode: Episode) -> None:
     """A sign of life. It starts the clock of a sandbox that is ready, and puts off the idle stop."""
+    episode.refresh_from_db()
+    if episode.clock_since and timezone.now() - episode.active_at < JUST_NOW:
+        return  # a burst of tool calls is spared a write to the disk for each
     with changing(episode):
         if episode.state == State.ACTIVE:
             if not episode.events.filter(kind="began").exists():

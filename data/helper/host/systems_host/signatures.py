@@ -2,9 +2,10 @@
 
 import ast
 import inspect
-import textwrap
 import typing
 from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 # `bool` is last because a body that wants a number often tests for it, to refuse it.
@@ -47,14 +48,27 @@ def _resolved(annotation: Any, namespace: dict[str, Any]) -> Any:
 
 def _type_tests(function: Callable[..., Any]) -> set[tuple[str, str]]:
     """The names of the variable and the type in each `isinstance` of the body."""
+    code = inspect.unwrap(function).__code__
+    last = max(end or 0 for _, end, _, _ in code.co_positions())
+    tests = _tests_in(code.co_filename)
+    return {(variable, kind) for line, variable, kind in tests if code.co_firstlineno <= line <= last}
+
+
+@cache
+def _tests_in(filename: str) -> list[tuple[int, str, str]]:
+    """One pruned pass over the file: `inspect.getsource` for each tool took half of the loading time."""
     try:
-        body = ast.parse(textwrap.dedent(inspect.getsource(function)))
+        source = Path(filename).read_bytes()
+        waiting = [ast.parse(source)]
     except (OSError, SyntaxError):
-        return set()
-    tests = set()
-    for node in ast.walk(body):
-        match node:
+        return []
+    marked = {number for number, line in enumerate(source.splitlines(), 1) if b"isinstance" in line}
+    tests = []
+    while waiting:
+        match node := waiting.pop():
             case ast.Call(func=ast.Name(id="isinstance"), args=[ast.Name(id=variable), kinds]):
                 named = kinds.elts if isinstance(kinds, ast.Tuple) else [kinds]
-                tests |= {(variable, kind.id) for kind in named if isinstance(kind, ast.Name)}
+                tests += [(node.lineno, variable, kind.id) for kind in named if isinstance(kind, ast.Name)]
+        if not hasattr(node, "lineno") or not marked.isdisjoint(range(node.lineno, node.end_lineno + 1)):
+            waiting += ast.iter_child_nodes(node)
     return tests
