@@ -4,8 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from django.conf import settings
+
 from apps.grading.graders import rubric, terminal_bench, test_patch
+from apps.grading.graders.abc.options import MusicOptions
 from apps.grading.graders.outcome import Outcome, Trial
+from apps.grading.graders.rubric.options import RubricOptions
 from apps.jobs.errors import Failure
 from apps.sandboxes.preparation import PLAIN, REPOSITORY, WORKSPACE, SetUp
 from apps.tasks.models import Family, Task
@@ -13,11 +17,14 @@ from apps.tasks.models import Family, Task
 
 @dataclass(frozen=True)
 class Support:
-    set_up: SetUp
+    set_up: SetUp | None  # none where there is no sandbox
     grader: Callable[[Any, Trial], Outcome]  # takes the family's own kind of spec
     workbench: str  # a template
     rules: str  # what a solver is told besides the brief
     answer_file: str = ""  # in the working folder, if the final response is a file
+    options: Callable[[], dict[str, Any]] = dict  # of its grader, as this server is set up
+    hidden: str = "hidden test output"  # what revealing a grade shows
+    grade_page: str = ""  # a template that shows a grade's breakdown and the answer
 
 
 FAMILIES: dict[str, Support] = {
@@ -52,11 +59,32 @@ FAMILIES: dict[str, Support] = {
             "can cost reward. There is no network."
         ),
         answer_file="answer.md",
+        options=lambda: RubricOptions(model=settings.MIMO_JUDGE_MODEL).model_dump(mode="json"),
+        hidden="rubric",
+    ),
+    Family.MUSIC: Support(
+        set_up=None,
+        grader=lambda spec, trial: __import__("apps.grading.graders.abc.grader", fromlist=["x"]).grade(
+            spec, trial
+        ),
+        workbench="episodes/workbench/music.html",
+        rules=(
+            "Write the whole piece in ABC notation. It earns nothing unless it has the voices and bars that "
+            "the brief asks for, and its bars add up to the meter. Comments are not read: name instruments "
+            "in V: fields, and write dynamics as !p! and !f!."
+        ),
+        options=lambda: MusicOptions(model=settings.MIMO_MUSIC_JUDGE_MODEL).model_dump(mode="json"),
+        hidden="judge's reasons",
+        grade_page="music/grade.html",
     ),
 }
 
 
 def support_for(task: Task) -> Support:
-    if task.family not in FAMILIES:
-        raise Failure(f"{task.get_family_display()} tasks can be browsed, but not solved here.")
     return FAMILIES[task.family]
+
+
+def set_up_of(task: Task) -> SetUp:
+    if (set_up := support_for(task).set_up) is None:
+        raise Failure(f"{task.get_family_display()} tasks have no sandbox.")
+    return set_up

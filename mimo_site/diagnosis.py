@@ -147,7 +147,8 @@ def _judge() -> Finding:
     if problem := endpoint.problem:
         return Finding("judge", "problem", problem, "Correct it, and start the server again.")
     detail = (
-        f"{settings.MIMO_JUDGE_MODEL} at {endpoint.host}, with {endpoint.variable}. It has not been tried."
+        f"{settings.MIMO_JUDGE_MODEL} at {endpoint.host}, with {endpoint.variable}, and "
+        f"{settings.MIMO_MUSIC_JUDGE_MODEL} for music. It has not been tried."
     )
     for key, url in endpoints.PAIRS.items():
         if key != endpoint.variable and os.environ.get(url):

@@ -1,18 +1,36 @@
-"""The final response of a task whose answer is a file in the sandbox."""
+"""The final response: a file in the sandbox or, where there is none, text on the episode."""
 
 import posixpath
 
-from apps.episodes import documents, tools
-from apps.episodes.models import Episode
+from apps.episodes import documents, events, tools
+from apps.episodes.errors import Refused
+from apps.episodes.models import Episode, State
+from apps.episodes.transitions import changing, require
 from apps.families import support_for
 from apps.jobs.errors import Failure
+from apps.sandboxes import diffs
 from apps.sandboxes.box import MIB
 from apps.sandboxes.live import container_of
 
+TEXT_LIMIT = 1_000_000  # characters
+
 
 def write(episode: Episode, answer: str) -> None:
-    if answer and (name := support_for(episode.task).answer_file):
+    if episode.sandbox is None:
+        _keep(episode, answer.replace("\0", "\ufffd"))
+    elif answer and (name := support_for(episode.task).answer_file):
         tools.create(episode, name, answer)
+
+
+def _keep(episode: Episode, answer: str) -> None:
+    if len(answer) > TEXT_LIMIT:
+        raise Refused(f"An answer holds at most {TEXT_LIMIT:,} characters. This one was not saved.")
+    with changing(episode):
+        require(episode, State.ACTIVE)
+        if answer != episode.answer:
+            diff = diffs.hunks(episode.answer.encode(), answer.encode()) or ""
+            events.log(episode, "answer_saved", diff=diff[: tools.LOGGED_OUTPUT])
+            episode.answer = answer
 
 
 def read_frozen(episode: Episode) -> str | None:

@@ -62,8 +62,9 @@ def mind_clocks() -> None:
             with changing(episode):  # which takes an outage's time back
                 if _idle(episode):
                     clock.stop_as_of(episode, episode.active_at, "There was no activity.")
-                    reason = f"The sandbox was stopped after {settings.MIMO_IDLE_MINUTES:g} idle minutes."
-                    lifecycle.stop(episode, f"{reason} Your files are kept.")
+                    what, kept = ("sandbox", "files are") if episode.sandbox else ("clock", "work is")
+                    reason = f"The {what} was stopped after {settings.MIMO_IDLE_MINUTES:g} idle minutes."
+                    lifecycle.stop(episode, f"{reason} Your {kept} kept.")
     now = timezone.now()
     if (served := holding.filter(clock_since__isnull=False, served_at__gte=now - clock.OUTAGE)).exists():
         served.update(served_at=now)

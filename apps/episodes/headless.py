@@ -6,6 +6,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from apps.episodes import answers, calls, lifecycle, submitting, tools, workspace
+from apps.episodes.errors import Refused
 from apps.episodes.models import Episode, Purpose, State
 from apps.grading.models import Grade, Origin
 from apps.jobs import runner
@@ -16,10 +17,6 @@ from apps.tasks.models import Task
 
 SOLVER_NAME = "command line"
 ABANDONED = timedelta(seconds=tools.BASH_SECONDS + 300)
-
-
-class BadPatch(Failure):
-    """The solver's own patch does not apply, so there is nothing to grade."""
 
 
 def begin(task: Task, progress: Progress = silent) -> Episode:
@@ -48,7 +45,7 @@ def apply_patch(episode: Episode, patch: bytes) -> None:
         command += 'else set -- patch -p1 --batch --forward --no-backup-if-mismatch -i; fi; "$@"'
         ran = run_file(episode, command, patch if patch.endswith(b"\n") else patch + b"\n")
         if ran.exit_code != 0:
-            raise BadPatch(f"The patch could not be applied, so nothing was submitted:\n{ran.output.strip()}")
+            raise Refused(f"The patch could not be applied, so nothing was submitted:\n{ran.output.strip()}")
 
 
 def hand_in(episode: Episode, answer: str = "", progress: Progress = silent) -> Grade:
@@ -69,7 +66,8 @@ def end(episode: Episode, progress: Progress = silent) -> list[str]:
         lifecycle.give_up(episode)
     if episode.job and not episode.is_open:
         runner.finish(episode.job, progress)
-    assert episode.sandbox is not None
+    if episode.sandbox is None:
+        return []
     snapshots = [str(snapshot.pk) for snapshot in episode.sandbox.snapshots.all()]
     jobs = Job.objects.filter(state__in=Job.OPEN, arguments__snapshot__in=snapshots)
     return [job.error for job in jobs if runner.finish(job, progress).error]

@@ -7,7 +7,7 @@ from django.dispatch import receiver
 from apps.episodes import calls, events, lifecycle, submitting
 from apps.episodes.models import Episode, State
 from apps.episodes.transitions import announce, changing, enter
-from apps.families import support_for
+from apps.families import set_up_of
 from apps.grading.grades import graded
 from apps.grading.models import Grade
 from apps.jobs import queue
@@ -23,7 +23,7 @@ def start_episode(job: Job, progress: Progress) -> None:
     assert episode.sandbox is not None
     if not _starts(job, episode):
         return
-    live.start(episode.sandbox, episode.revision, support_for(episode.task).set_up, progress)
+    live.start(episode.sandbox, episode.revision, set_up_of(episode.task), progress)
     with changing(episode):
         if _starts(job, episode):
             enter(episode, State.ACTIVE)

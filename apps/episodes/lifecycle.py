@@ -9,7 +9,6 @@ from apps.accounts.models import User
 from apps.episodes import clock, events
 from apps.episodes.models import Episode, State, Terminal
 from apps.episodes.transitions import changing, enter, require
-from apps.families import support_for
 from apps.grading.models import Origin
 from apps.jobs import queue
 from apps.jobs.errors import Failure
@@ -29,15 +28,14 @@ def start(task: Task, solver: User, purpose: str) -> Episode:
     if current := task.episodes.filter(solver=solver, origin=Origin.HUMAN, ended_at=None).first():
         return current
     episode = create(task, Origin.HUMAN, solver, solver.username, purpose)
-    Terminal.objects.create(episode=episode, number=Terminal.MAIN)
+    if episode.sandbox:
+        Terminal.objects.create(episode=episode, number=Terminal.MAIN)
     return episode
 
 
 @transaction.atomic
 def create(task: Task, origin: str, solver: User | None, solver_name: str, purpose: str) -> Episode:
-    support_for(task)
     spec = task.revision.spec
-    assert isinstance(spec, SandboxSpec)
     episode = Episode(
         task=task,
         revision=task.revision,
@@ -46,16 +44,19 @@ def create(task: Task, origin: str, solver: User | None, solver_name: str, purpo
         solver_name=solver_name,
         purpose=purpose,
         exposed=solver is not None and is_exposed(solver, task),
-        sandbox=live.reserve(spec),
     )
-    episode.job = queue.enqueue("start_episode", episode=str(episode.pk))
+    if isinstance(spec, SandboxSpec):
+        episode.sandbox = live.reserve(spec)
+        episode.job = queue.enqueue("start_episode", episode=str(episode.pk))
+    else:
+        episode.state = State.ACTIVE
     episode.save()
     events.log(episode, "created", purpose=purpose)
     return episode
 
 
 def mark_present(episode: Episode) -> None:
-    """A sign of life. It starts the clock of a sandbox that is ready, and puts off the idle stop."""
+    """A sign of life. It starts the clock of an episode that is ready, and puts off the idle stop."""
     episode.refresh_from_db()
     if episode.clock_since and timezone.now() - episode.active_at < JUST_NOW:
         return  # a burst of tool calls is spared a write to the disk for each
@@ -81,7 +82,7 @@ def resume(episode: Episode) -> None:
             return
         require(episode, State.PAUSED, State.STOPPED)
         events.log(episode, "resumed")
-        if episode.state == State.STOPPED:
+        if episode.state == State.STOPPED and episode.sandbox:
             _start_again(episode)
         else:
             enter(episode, State.ACTIVE)
@@ -128,7 +129,6 @@ def save_notes(episode: Episode, notes: str) -> None:
 
 
 def _start_again(episode: Episode) -> None:
-    assert episode.sandbox is not None
-    live.take_place(episode.sandbox)
+    live.take_place(episode.get_sandbox())
     episode.job = queue.enqueue("start_episode", episode=str(episode.pk))
     enter(episode, State.STARTING)

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from apps.grading.models import Grade, Origin, Submission
 from apps.immutable import Immutable
+from apps.jobs.errors import Failure
 from apps.jobs.models import Job
 from apps.sandboxes.models import Sandbox
 from apps.tasks.models import Task, TaskRevision
@@ -43,6 +44,9 @@ class Episode(models.Model):
     state = models.CharField(max_length=16, choices=State, default=State.STARTING, db_index=True)
     reason = models.TextField(blank=True)  # why it is in this state, if the solver did not ask for it
     notes = models.TextField(blank=True)
+    answer = models.TextField(blank=True)  # as last saved, where there is no sandbox to hold it
+    live_checks = models.BooleanField(default=True)
+    saw_live_checks = models.BooleanField(default=False)
     sandbox = models.OneToOneField(Sandbox, models.PROTECT, null=True, related_name="episode")
     job = models.ForeignKey(Job, models.PROTECT, null=True, related_name="episodes")  # what it waits for
     submissions = models.ManyToManyField(Submission, related_name="episodes")
@@ -69,6 +73,11 @@ class Episode(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("episodes:detail", args=[self.pk])
+
+    def get_sandbox(self) -> Sandbox:
+        if self.sandbox is None:
+            raise Failure("This episode has no sandbox.")
+        return self.sandbox
 
     @property
     def is_open(self) -> bool:

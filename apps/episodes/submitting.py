@@ -13,6 +13,7 @@ from apps.jobs.progress import Progress
 from apps.sandboxes import live
 from apps.sandboxes.box import MIB
 from apps.sandboxes.freeze import freeze
+from apps.sandboxes.models import Snapshot
 
 
 def submit(episode: Episode, answer: str = "") -> None:
@@ -21,9 +22,12 @@ def submit(episode: Episode, answer: str = "") -> None:
         if episode.state in (State.SUBMITTING, State.SUBMITTED):
             return
         require(episode, State.ACTIVE)
-        episode.job = queue.enqueue("freeze_episode", episode=str(episode.pk), answer=answer)
         enter(episode, State.SUBMITTING)
         events.log(episode, "submit_requested")
+        if episode.sandbox:
+            episode.job = queue.enqueue("freeze_episode", episode=str(episode.pk), answer=answer)
+        else:
+            _store(episode, episode.answer)
 
 
 def freeze_and_store(job: Job, episode: Episode, progress: Progress) -> None:
@@ -41,20 +45,23 @@ def freeze_and_store(job: Job, episode: Episode, progress: Progress) -> None:
     snapshot = freeze(sandbox, job.pk, keep=True)
     calls.collect_frozen(episode)
     with changing(episode):
-        if episode.job_id != job.pk:
-            return
-        submission = submissions.store(
-            episode.revision,
-            episode.origin,
-            episode.solver,
-            episode.solver_name,
-            snapshot=snapshot,
-            answer=job.arguments["answer"] if written is None else written,
-        )
-        episode.submissions.add(submission)
-        episode.job = submissions.request_grade(submission)
-        events.log(episode, "submitted", events.CONSOLE, submission=str(submission.pk))
-        announce(episode)
+        if episode.job_id == job.pk:
+            _store(episode, job.arguments["answer"] if written is None else written, snapshot)
+
+
+def _store(episode: Episode, answer: str, snapshot: Snapshot | None = None) -> None:
+    submission = submissions.store(
+        episode.revision,
+        episode.origin,
+        episode.solver,
+        episode.solver_name,
+        snapshot=snapshot,
+        answer=answer,
+    )
+    episode.submissions.add(submission)
+    episode.job = submissions.request_grade(submission)
+    events.log(episode, "submitted", events.CONSOLE, submission=str(submission.pk))
+    announce(episode)
 
 
 def apply_grade(episode: Episode, grade: Grade) -> None:

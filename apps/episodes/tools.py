@@ -10,7 +10,7 @@ from apps.episodes import documents, events
 from apps.episodes.documents import Document
 from apps.episodes.models import Episode
 from apps.episodes.workspace import Workspace, work_in
-from apps.families import support_for
+from apps.families import set_up_of
 from apps.jobs.errors import Failure
 from apps.sandboxes import diffs, files
 from apps.sandboxes.box import MIB
@@ -37,7 +37,7 @@ def bash(episode: Episode, command: str, timeout: float = BASH_SECONDS) -> Ran:
             raise Failure(f"A command holds no NUL, and at most {COMMAND_LIMIT:,} bytes. Write it to a file.")
         result = workspace.box.run(
             script("login", workspace.sandbox.cwd, command, timeout),
-            env={"LANG": "C.UTF-8", **support_for(episode.task).set_up.env},
+            env={"LANG": "C.UTF-8", **set_up_of(episode.task).env},
             timeout=timeout + 10,
             limit=OUTPUT_LIMIT,
         )

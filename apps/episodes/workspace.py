@@ -32,8 +32,8 @@ class Workspace:
 def look_into(episode: Episode) -> Workspace:
     """For what a page fetches by itself, which is no sign of life."""
     require(episode, State.ACTIVE)
-    assert episode.sandbox is not None
-    return Workspace(episode.sandbox, container_of(episode.sandbox))
+    sandbox = episode.get_sandbox()
+    return Workspace(sandbox, container_of(sandbox))
 
 
 def work_in(episode: Episode) -> Workspace:

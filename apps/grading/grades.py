@@ -25,17 +25,20 @@ graded = Signal()  # grade; sent inside the transaction that inserts it
 def run_grader(job: Job, submission: Submission, progress: Progress) -> None:
     if Grade.objects.filter(job=job).exists():
         return
-    trial = trial_of(submission, versions.current(submission.task.family), progress)
+    terms = versions.official(submission)
+    trial = trial_of(submission, terms, progress)
     try:
         outcome = support_for(submission.task).grader(submission.revision.spec, trial)
     except TooLarge as excess:
         outcome = Outcome("rejected", f"{excess} Delete some files, and submit again.")
     except Failure as failure:
         outcome = Outcome("fault", str(failure))
-    record(job, submission, outcome, trial.steps)
+    record(job, submission, terms, outcome, trial.steps)
 
 
-def record(job: Job, submission: Submission, outcome: Outcome, steps: list[graders.Step]) -> None:
+def record(
+    job: Job, submission: Submission, terms: versions.Terms, outcome: Outcome, steps: list[graders.Step]
+) -> None:
     """Insert the job's grade, unless an earlier run of the job did."""
     outputs = [_store_output(job, step) for step in steps]
     least, most = outcome.bounds or (outcome.reward, outcome.reward)
@@ -47,7 +50,8 @@ def record(job: Job, submission: Submission, outcome: Outcome, steps: list[grade
             submission=submission,
             job=job,
             revision=submission.revision,
-            grader_version=versions.current(submission.task.family),
+            grader_version=terms.version,
+            amendment=terms.amendment,
             status=outcome.status,
             reward=outcome.reward,
             reward_min=least,
@@ -57,6 +61,7 @@ def record(job: Job, submission: Submission, outcome: Outcome, steps: list[grade
             counts=asdict(outcome.counts) if outcome.counts else None,
             warnings=[asdict(warning) for warning in outcome.warnings],
             in_the_way=list(outcome.in_the_way),
+            breakdown=outcome.breakdown,
         )
         for item in outcome.items:
             _store_verdict(grade, item)

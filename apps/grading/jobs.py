@@ -2,7 +2,7 @@ from typing import Any
 
 from django.dispatch import receiver
 
-from apps.grading import grades
+from apps.grading import grades, versions
 from apps.grading.graders.outcome import Outcome
 from apps.grading.models import Submission
 from apps.jobs.models import Job
@@ -19,7 +19,8 @@ def grade(job: Job, progress: Progress) -> None:
 def record_fault(job: Job, **signal: Any) -> None:
     """However a grading job ends, short of being cancelled, its submission hears of it."""
     if job.kind == "grade" and job.state == Job.State.FAILED:
-        grades.record(job, _submission(job), Outcome("fault", job.error), [])
+        submission = _submission(job)
+        grades.record(job, submission, versions.official(submission), Outcome("fault", job.error), [])
 
 
 def _submission(job: Job) -> Submission:

@@ -6,7 +6,7 @@ from django.db import models
 from apps.immutable import Immutable
 from apps.jobs.models import Job
 from apps.sandboxes.models import Snapshot
-from apps.tasks.models import Family, Task, TaskFolder, TaskRevision
+from apps.tasks.models import Amendment, Family, Task, TaskFolder, TaskRevision
 
 
 class Origin(models.TextChoices):
@@ -72,6 +72,7 @@ class Grade(Immutable):
     job = models.OneToOneField(Job, models.PROTECT, related_name="grade")
     revision = models.ForeignKey(TaskRevision, models.PROTECT, related_name="+")
     grader_version = models.ForeignKey(GraderVersion, models.PROTECT, related_name="grades")
+    amendment = models.ForeignKey(Amendment, models.PROTECT, null=True, related_name="grades")
     kind = models.CharField(max_length=8, choices=Kind, default=Kind.OFFICIAL)
     status = models.CharField(max_length=8, choices=Status)
     reward = models.FloatField(null=True)
@@ -82,6 +83,7 @@ class Grade(Immutable):
     counts = models.JSONField(null=True)  # of tests (Counts) or of a rubric's items (ItemCounts)
     warnings = models.JSONField(default=list)  # each with a code and a message
     in_the_way = models.JSONField(default=list)  # the solver's files that stopped the hidden patch
+    breakdown = models.JSONField(null=True)  # of a piece of music: its factors, findings and bars
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -5,12 +5,13 @@ from contextlib import contextmanager
 
 from django.conf import settings
 
-from apps.families import support_for
+from apps.families import set_up_of
 from apps.grading.graders import endpoints
 from apps.grading.graders.judge import Judge
 from apps.grading.graders.outcome import Item, Materials, Trial
 from apps.grading.graders.rubric.evidence import ANSWER
 from apps.grading.models import Grade, GraderVersion, Submission, Verdict
+from apps.grading.versions import Terms
 from apps.jobs.errors import Failure
 from apps.jobs.progress import Progress
 from apps.sandboxes import frozen, helper_image
@@ -22,7 +23,7 @@ from apps.sandboxes.scratch import scratch
 from apps.tasks.specs import SandboxSpec
 
 
-def trial_of(submission: Submission, version: GraderVersion, progress: Progress) -> Trial:
+def trial_of(submission: Submission, terms: Terms, progress: Progress) -> Trial:
     snapshot = submission.snapshot
     stage = ""
 
@@ -43,9 +44,7 @@ def trial_of(submission: Submission, version: GraderVersion, progress: Progress)
     def original() -> Iterator[Box]:
         assert snapshot is not None
         sandbox = snapshot.sandbox
-        image = prepare(
-            snapshot.base, support_for(submission.task).set_up, sandbox.cwd, sandbox.limits, progress
-        )
+        image = prepare(snapshot.base, set_up_of(submission.task), sandbox.cwd, sandbox.limits, progress)
         with scratch(image, sandbox.limits) as container:
             yield container
 
@@ -65,11 +64,12 @@ def trial_of(submission: Submission, version: GraderVersion, progress: Progress)
         say,
         materials=lambda: _materials(submission, progress),
         helper=helper,
-        options=version.options,
+        options=terms.version.options,
+        changes=terms.amendment.changes if terms.amendment else {},
         judge=Judge(endpoint, settings.MIMO_JUDGE_SECONDS, settings.MIMO_JUDGE_PARALLEL)
         if endpoint
         else None,
-        earlier=_earlier(submission, version),
+        earlier=_earlier(submission, terms.version),
     )
 
 

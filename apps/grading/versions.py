@@ -1,23 +1,30 @@
-"""Which version of its family's grader an official grade uses."""
+"""Which version of its family's grader, and which amendment of its task, an official grade uses."""
 
-from collections.abc import Callable
-from typing import Any
+from dataclasses import dataclass
 
-from django.conf import settings
 from django.db import transaction
 
-from apps.grading.graders.rubric.options import RubricOptions
-from apps.grading.models import GraderVersion
-from apps.tasks.models import Family
+from apps.families import FAMILIES
+from apps.grading.models import GraderVersion, Submission
+from apps.tasks import amendments
+from apps.tasks.models import Amendment
 
-DEFAULT_OPTIONS: dict[str, Callable[[], dict[str, Any]]] = {
-    Family.GENERAL: lambda: RubricOptions(model=settings.MIMO_JUDGE_MODEL).model_dump(mode="json"),
-}
+
+@dataclass(frozen=True)
+class Terms:
+    """All that a grade depends on besides the submission."""
+
+    version: GraderVersion
+    amendment: Amendment | None
+
+
+def official(submission: Submission) -> Terms:
+    return Terms(current(submission.task.family), amendments.in_force(submission.revision))
 
 
 def current(family: str) -> GraderVersion:
     """Other options, such as another judge model, are another version."""
-    options = DEFAULT_OPTIONS.get(family, dict)()
+    options = FAMILIES[family].options()
     with transaction.atomic():
         versions = list(GraderVersion.objects.filter(family=family).order_by("number"))
         same = next((version for version in versions if version.options == options), None)

@@ -122,6 +122,41 @@ class TaskRevision(Immutable):
         return SPEC.validate_python(self.content)
 
 
+class Amendment(Immutable):
+    """Changes to how one revision of a task is graded. The imported revision itself never changes."""
+
+    revision = models.ForeignKey(TaskRevision, models.PROTECT, related_name="amendments")
+    number = models.PositiveIntegerField()
+    changes = models.JSONField()  # all of them since the import, not only those since the last amendment
+    note = models.TextField(blank=True)
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint(fields=["revision", "number"], name="one_amendment_per_number")
+        ]
+
+    def __str__(self) -> str:
+        return f"Amendment {self.number}"
+
+
+class Promotion(Immutable):
+    """From now on official grades use this amendment or, with none, the task as it was imported."""
+
+    revision = models.ForeignKey(TaskRevision, models.PROTECT, related_name="promotions")
+    amendment = models.ForeignKey(Amendment, models.PROTECT, null=True, related_name="promotions")
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return str(self.amendment or "As imported")
+
+
 class TaskFolder(Immutable):
     """The console's own copy of a knowledge-work task's folder. All but `workspace/` is hidden."""
 

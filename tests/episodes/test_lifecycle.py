@@ -18,7 +18,6 @@ from apps.jobs.models import Job
 from apps.sandboxes.errors import SandboxesFull
 from apps.sandboxes.live import container_of
 from apps.tasks.exposure import expose
-from tests.support import rows
 from tests.support.toys import FIX, code_task, sh, terminal_task
 
 
@@ -205,11 +204,6 @@ def test_an_episode_notes_exposure_and_keeps_its_revision(db, annotator, teammat
     episodes = [lifecycle.start(task, person, Purpose.BASELINE) for person in (annotator, teammate)]
     assert [episode.exposed for episode in episodes] == [True, False]
     assert code_task(brief="Changed").revision != Episode.objects.get(pk=episodes[0].pk).revision
-
-
-def test_a_family_without_a_workbench_cannot_be_started(db, annotator):
-    with pytest.raises(Failure, match="Music tasks can be browsed"):
-        lifecycle.start(rows.make_task(rows.spec_of(rows.music_row())), annotator, Purpose.PRACTICE)
 
 
 def test_a_sandbox_that_was_given_up_stays_until_its_changes_are_kept(play):

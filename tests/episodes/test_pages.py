@@ -113,7 +113,8 @@ def test_the_task_page_says_why_it_cannot_be_started(client, task, annotator, en
     engine_problem.append("No container engine answers.")
     page = read(client, annotator, task)
     assert "No container engine answers." in page and "disabled>Start" in page
-    assert "Not available yet" in read(client, annotator, rows.make_task(rows.spec_of(rows.music_row())))
+    music = read(client, annotator, rows.make_task(rows.spec_of(rows.music_row())))
+    assert "No container engine answers." not in music and 'primary">Start' in music
 
 
 def test_the_list_has_my_episodes_with_open_ones_first(client, task, annotator, teammate):

@@ -35,14 +35,14 @@ ICONS = {
 def start_offer(task: Task, user: User) -> dict[str, Any]:
     """What `episodes/start.html` needs to know."""
     attempts = Episode.objects.filter(task=task, solver=user, origin=Origin.HUMAN)
-    family = FAMILIES.get(task.family)
+    family = FAMILIES[task.family]
     exposed = is_exposed(user, task)
     # An episode whose clock never ran showed its solver nothing.
     first = not exposed and not attempts.filter(banked_seconds__gt=0).exists()
     return {
         "family": family,
         "open": attempts.filter(ended_at=None).first(),
-        "problem": connection.problem() if family else "",
+        "problem": connection.problem() if family.set_up else "",
         "exposed": exposed,
         "purposes": MEANINGS.items(),
         "default": Purpose.BASELINE if first else Purpose.PRACTICE,

@@ -11,7 +11,7 @@ from apps.episodes import events
 from apps.episodes.models import Episode, State, Terminal
 from apps.episodes.terminals import chunks
 from apps.episodes.transitions import announce, changing, require
-from apps.families import support_for
+from apps.families import set_up_of
 from apps.jobs.errors import Failure
 from apps.sandboxes.engine import terminals
 from apps.sandboxes.errors import NotRunning
@@ -35,6 +35,7 @@ class Connection:
 def add(episode: Episode) -> int:
     with changing(episode):
         require(episode, State.ACTIVE)
+        episode.get_sandbox()
         if episode.terminals.filter(closed_at=None).count() >= MOST_TERMINALS:
             raise Failure(f"An episode has at most {MOST_TERMINALS} terminals. Close one first.")
         number = (episode.terminals.aggregate(last=Max("number"))["last"] or 0) + 1
@@ -52,8 +53,7 @@ def close(episode: Episode, number: int) -> None:
         if episode.terminals.filter(number=number, closed_at=None).update(closed_at=timezone.now()):
             events.log(episode, "terminal_closed", number=number)
             announce(episode)
-    assert episode.sandbox is not None
-    container_of(episode.sandbox).run(script("extra-shell", number))
+    container_of(episode.get_sandbox()).run(script("extra-shell", number))
 
 
 def lease(recorder: str) -> dict[int, bool]:
@@ -85,7 +85,7 @@ def connect(terminal_id: int) -> Connection:
     if terminal.number == Terminal.MAIN:
         attachment = terminals.attach(container.name)
     else:
-        env = {**TERMINAL_ENV, **support_for(terminal.episode.task).set_up.env}
+        env = {**TERMINAL_ENV, **set_up_of(terminal.episode.task).env}
         attachment = terminals.spawn(container.name, script("extra-shell", terminal.number, sandbox.cwd), env)
     new_shell = terminal.number != Terminal.MAIN or earlier != terminal.shell_since
     return Connection(terminal, attachment, recent, recorded, new_shell)

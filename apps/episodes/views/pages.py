@@ -51,6 +51,7 @@ def _result(request: HttpRequest, episode: Episode) -> HttpResponse:
     page = Paginator(episode.events.all(), EVENTS_PER_PAGE).get_page(request.GET.get("page"))
     context = {
         "episode": episode,
+        "family": FAMILIES[episode.task.family],
         "grade": grade,
         "verdicts": grade.verdicts.all() if grade else [],
         "page": page,

@@ -19,6 +19,7 @@ from apps.accounts.models import User
 from apps.episodes import events
 from apps.episodes.models import Episode
 from apps.episodes.views.access import own_episode
+from apps.families import support_for
 from apps.grading.models import Grade, Step, Verdict
 from apps.tasks.exposure import expose
 
@@ -49,8 +50,7 @@ def reveal(request: HttpRequest, episode_id: UUID) -> HttpResponse:
         raise PermissionDenied("Only a reviewer or a lead can reveal this, once the episode is over.")
     with transaction.atomic():
         if not revealed_grades(user, episode).exists():
-            what = "rubric" if has_rubric(episode) else "hidden test output"
-            expose(user, episode.task, f"Revealed the {what}")
+            expose(user, episode.task, f"Revealed the {support_for(episode.task).hidden}")
             Episode.objects.filter(solver=user, task=episode.task, ended_at=None).update(exposed=True)
             events.log(episode, "revealed")
     return redirect(f"{episode.get_absolute_url()}#hidden-output")

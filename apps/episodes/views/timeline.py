@@ -44,6 +44,8 @@ def entries(events: Iterable[Event]) -> Iterator[Entry]:
     """Autosave writes every few seconds, so saves of one file in a row are one entry."""
 
     def run(event: Event) -> object:
+        if event.kind == "answer_saved":
+            return (event.kind,)
         saved = event.kind == "tool" and event.data["name"] == "create" and not event.data.get("error")
         return event.data["arguments"].get("path") if saved else event
 
@@ -54,7 +56,7 @@ def entries(events: Iterable[Event]) -> Iterator[Entry]:
 
 
 def describe(event: Event) -> Entry:
-    detailed = {"tool": _tool, "mcp_call": _mcp_call}.get(event.kind)
+    detailed = {"tool": _tool, "mcp_call": _mcp_call, "answer_saved": _answer}.get(event.kind)
     words, detail = detailed(event.data) if detailed else (_words(event), event.data.get("text", ""))
     if len(words) > WORDS_CHARACTERS:
         detail = f"{words}\n\n{detail}".strip()
@@ -66,7 +68,7 @@ def _words(event: Event) -> str:
         case "created", {"purpose": purpose}:
             return f"Started the episode, for the purpose “{purpose}”"
         case "stopped", {"reason": reason}:
-            return f"The sandbox was stopped. {reason}"
+            return f"The episode was stopped. {reason}"
         case "uploaded", {"path": path, "size": size}:
             return f"Uploaded {path} ({filesizeformat(size)})"
         case "downloaded", {"path": path}:
@@ -105,6 +107,10 @@ def _tool(data: dict[str, Any]) -> tuple[str, str]:
     else:
         words = f"Could not {could_not} {subject}" if data.get("error") else f"{did} {subject}"
     return words, data.get("diff") or data.get("output", "")
+
+
+def _answer(data: dict[str, Any]) -> tuple[str, str]:
+    return "Wrote the answer", data["diff"]
 
 
 def _mcp_call(call: dict[str, Any]) -> tuple[str, str]:

@@ -43,6 +43,7 @@ class Trial:
     materials: Callable[[], Materials]
     helper: Callable[[], AbstractContextManager[Box]]  # an empty container with the Office and PDF libraries
     options: Mapping[str, Any] = field(default_factory=dict)  # of the grader's version
+    changes: Mapping[str, Any] = field(default_factory=dict)  # of the task's amendment
     judge: Judge | None = None
     earlier: Sequence["Item"] = ()  # the judge's verdicts in runs that ended without a reward
     steps: list[Step] = field(default_factory=list)
@@ -111,3 +112,4 @@ class Outcome:
     in_the_way: Sequence[str] = ()
     bounds: tuple[float, float] | None = None  # of a pending reward
     effects: Mapping[str, Any] | None = None  # what changed in the workspace and the tables
+    breakdown: Mapping[str, Any] | None = None  # for the family's own grade page

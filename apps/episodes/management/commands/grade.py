@@ -8,7 +8,9 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from apps.episodes import headless
+from apps.episodes.errors import Refused
 from apps.episodes.models import Episode
+from apps.families import support_for
 from apps.grading import reports
 from apps.jobs.errors import Failure
 from apps.jobs.progress import Progress, terminal_progress
@@ -33,17 +35,21 @@ class Command(BaseCommand):
             raise CommandError(f"There is no task {options['id']}. See `mimo-console tasks`.")
         patch = _bytes(options["patch"])
         script, answer = _text(options["script"]), _text(options["answer"])
+        has_sandbox = support_for(task).set_up is not None
+        if (patch or script) and not has_sandbox:
+            raise CommandError(f"{task.pk} has no sandbox for a patch or a script. Give --answer.")
         signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))  # so that it tidies up
         episode = None
         try:
             try:
                 with terminal_progress() as progress:
-                    with suppress(NoEngine):  # a task that needs one says so when it starts
-                        ensure_running(progress, create=False)
+                    if has_sandbox:
+                        with suppress(NoEngine):  # the episode says so when it starts
+                            ensure_running(progress, create=False)
                     episode = headless.begin(task, progress)
                     self._solve(episode, patch, script, progress)
                     report = reports.as_json(headless.hand_in(episode, answer, progress))
-            except headless.BadPatch as refusal:
+            except Refused as refusal:
                 report = reports.without_grade(task, "rejected", str(refusal))
             except Failure as failure:
                 report = reports.without_grade(task, "fault", str(failure))
