@@ -1,7 +1,7 @@
 // The routes of the episode that this page shows.
 import { toast } from "./dom.js";
 
-export const episodeUrl = document.querySelector("[data-episode-url]").dataset.episodeUrl;
+export const episodeUrl = document.querySelector("[data-episode-url]")?.dataset.episodeUrl;
 const UNREACHABLE = "The server does not answer. Check that it is running.";
 
 /** An error whose message is meant for the person. */
@@ -12,7 +12,7 @@ export class Refused extends Error {
   }
 }
 
-function headers() {
+export function headers() {
   // Signing in again in another tab changes the cookie, and leaves this page's token stale.
   const cookie = document.cookie.match(/(?:^|; )mimo_csrf=(\w+)/)?.[1];
   const token = cookie ?? document.querySelector("meta[name=csrf-token]").content;
