@@ -1,0 +1,1 @@
+"""The checks of a piece against its brief. Each module has `check(score, constraints) -> Result`."""
