@@ -1,0 +1,136 @@
+"""Whether each instrument of the brief has a voice that is named for it and stays in its range."""
+
+from bisect import bisect_left, bisect_right
+from operator import itemgetter
+from typing import NamedTuple
+
+from apps.grading.graders.abc.checks import Finding, Result
+from apps.grading.graders.abc.content.matching import best_matching
+from apps.grading.graders.abc.content.naming import (
+    RELATED,
+    Claim,
+    claims_of,
+    instrument_of,
+    is_drums,
+    likeness,
+)
+from apps.grading.graders.abc.score import Score, Voice
+from apps.tasks.music.constraints import Constraints
+from apps.tasks.music.instrument_table import INSTRUMENTS, Instrument
+from apps.tasks.music.instruments import ensemble_of
+
+__all__ = ["check", "instrument_of", "is_drums"]
+
+NONE_IN_RANGE, FULL_IN_RANGE = 0.70, 0.98
+_FINDINGS_PER_VOICE = 3
+_NOTE_NAMES = ("C", "C#", "D", "Eb", "E", "F", "F#", "G", "Ab", "A", "Bb", "B")
+
+
+class _Fit(NamedTuple):
+    credit: float
+    named: float
+    inside: float  # the share of its notes
+    shift: int  # how far above their sound they are taken to be written
+    instrument: Instrument
+
+
+class _Player:
+    def __init__(self, voice: Voice, claim: Claim) -> None:
+        self.voice, self.claim = voice, claim
+        self.pitches = sorted(map(itemgetter(2), voice.notes))
+
+    def fit(self, wanted: Instrument) -> _Fit:
+        named = likeness(self.claim, wanted)
+        if self.claim.silent and wanted.program == 0 and not wanted.percussion:
+            named = RELATED  # it is played as a piano
+        if not named or not self.pitches:
+            return _Fit(0.0, named, 0.0, 0, wanted)
+        # A cello that stands for "strings" is still held to the range of a cello.
+        own = self.claim.instrument
+        row = own if own and wanted.name in own.kinds else wanted
+        shifts = (0,) if self.voice.transposition else (0, row.written_above)
+        shift = max(shifts, key=lambda shift: self._inside(row, shift))
+        inside = self._inside(row, shift)
+        ramp = min(1.0, max(0.0, (inside - NONE_IN_RANGE) / (FULL_IN_RANGE - NONE_IN_RANGE)))
+        return _Fit(named * ramp, named, inside, shift, row)
+
+    def _inside(self, row: Instrument, shift: int) -> float:
+        if row.percussion:
+            return 1.0
+        pitches = self.pitches
+        return (bisect_right(pitches, row.high + shift) - bisect_left(pitches, row.low + shift)) / len(
+            pitches
+        )
+
+
+def check(score: Score, constraints: Constraints) -> Result:
+    entries = {wording: ensemble_of(wording) for wording in constraints.instruments or ()}
+    listed = [entry for wording in constraints.instruments or () if (entry := entries[wording])]
+    unknown = [wording for wording, entry in entries.items() if entry is None]
+    if not listed:
+        reason = (
+            f"No range is known for {', '.join(unknown)}." if unknown else "No instruments are asked for."
+        )
+        return Result(None, reason)
+    seats = [INSTRUMENTS[name] for entry in listed for name in entry.needs]
+    allowed = dict.fromkeys(INSTRUMENTS[name] for entry in listed for name in (*entry.needs, *entry.admits))
+    players = [_Player(*pair) for pair in zip(score.voices, claims_of(score.voices), strict=True)]
+    fits = [{row: player.fit(row) for row in allowed} for player in players]
+    doubling = [max(options.values(), key=itemgetter(0, 1)) for options in fits]
+    # A voice without a seat of its own doubles what suits it best. Of equals, the one named for it is seated.
+    gains = [
+        [
+            fit[seat].credit - spare.credit + fit[seat].named / 1000
+            for fit, spare in zip(fits, doubling, strict=True)
+        ]
+        + [0.0] * (len(seats) - len(players))
+        for seat in seats
+    ]
+    seated = best_matching(gains)
+    chosen = [fits[i][seats[seated[i]]] if i in seated else doubling[i] for i in range(len(players))]
+    # Voices that may be for an instrument outside the table are not judged.
+    excused = [i for i, fit in enumerate(chosen) if i not in seated and not fit.named][: len(unknown)]
+    judged = [(players[i], fit) for i, fit in enumerate(chosen) if i not in excused]
+    wanted = min(len(seats), constraints.voices or len(seats))
+    findings = [finding for player, fit in judged for finding in _findings(player, fit)]
+    if len(players) < wanted:
+        findings += [
+            Finding(f"No voice is left for the {seats[seated[i]].name}.") for i in seated if i >= len(players)
+        ]
+    detail = (
+        f"Asked for {', '.join(entry.name for entry in listed)}. Of {len(judged)} voices, "
+        f"{sum(fit.named == 1 for _, fit in judged)} are named for their instrument and "
+        f"{sum(fit.credit == 1 for _, fit in judged)} of those keep {FULL_IN_RANGE:.0%} of their notes in its range."
+    )
+    if unknown:
+        detail += f" Not checked: {', '.join(unknown)}."
+    return Result(sum(fit.credit for _, fit in judged) / max(len(judged), wanted), detail, findings)
+
+
+def _findings(player: _Player, fit: _Fit) -> list[Finding]:
+    voice, row = player.voice, fit.instrument
+    findings = []
+    if fit.named < 1:
+        own = player.claim.instrument
+        how = "clef=perc" if row.percussion else f"%%MIDI program {row.program}"
+        message = (
+            f"Voice {voice.id} names {f'the {own.name}' if own else 'no instrument'}. For the {row.name}, "
+            f'write name="{row.name.capitalize()}" in its V: field, or {how}. A comment does not count.'
+        )
+        findings.append(Finding(message, voice.at, voice.id))
+    if not voice.notes:
+        findings.append(Finding(f"Voice {voice.id} has no notes.", voice.at, voice.id))
+    elif fit.named and fit.inside < 1:
+        low, high = row.low + fit.shift, row.high + fit.shift
+        span = f"{_spelt(low)} to {_spelt(high)}{' as written' if fit.shift else ''}"
+        for number, bar in enumerate(voice.bars, 1):
+            if note := next((note for note in bar.notes if not low <= note[2] <= high), None):
+                message = f"{_spelt(note[2])} is too {'low' if note[2] < low else 'high'} for the {row.name} ({span})."
+                findings.append(Finding(message, note[3], voice.id, number))
+                if len(findings) >= _FINDINGS_PER_VOICE:
+                    break
+    return findings
+
+
+def _spelt(pitch: int) -> str:
+    return f"{_NOTE_NAMES[pitch % 12]}{pitch // 12 - 1}"

@@ -1,0 +1,95 @@
+"""Which instrument a voice says that it is."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from apps.grading.graders.abc.score import Voice
+from apps.tasks.music.instrument_table import INSTRUMENTS, Instrument
+from apps.tasks.music.instruments import labelled
+
+RELATED = 0.5
+_LABEL_LIMIT = 80
+_HAND = re.compile(r"(?<![a-z])([rl]\.? ?h|(right|left)([ _-]?hand)?|upper|lower)(?![a-z])|[左右]手", re.I)
+_SECTIONS = frozenset({"strings", "woodwinds", "brass"})
+_BY_PROGRAM = {
+    program: row for row in reversed(INSTRUMENTS.values()) if not row.percussion for program in row.programs
+}
+
+
+class Claim(NamedTuple):
+    """What a voice's name, id and program say. Comments say nothing."""
+
+    named: tuple[Instrument, ...]
+    program: int | None
+    hand: bool  # RH or LH, of no instrument in particular
+
+    @property
+    def instrument(self) -> Instrument | None:
+        played = None if self.program is None else _BY_PROGRAM.get(self.program)
+        # "Bass" is as often the lowest part of an organ or a piano as an instrument.
+        if self.named and not (played and self.named[0].name == "bass"):
+            return self.named[0]
+        return played or (INSTRUMENTS["piano"] if self.hand else None)
+
+    @property
+    def silent(self) -> bool:
+        return not self.named and self.program is None and not self.hand
+
+
+def claim_of(voice: Voice) -> Claim:
+    return _claim(voice.name[:_LABEL_LIMIT], voice.id[:_LABEL_LIMIT], voice.program, voice.percussion)
+
+
+@lru_cache(maxsize=1024)
+def _claim(name: str, label: str, program: int | None, percussion: bool) -> Claim:
+    named = labelled(name) or labelled(label)
+    if percussion:
+        named = [row for row in named if row.percussion] or [INSTRUMENTS["percussion"]]
+    # One voice is one instrument, so a list of them earns nothing more.
+    named = sorted(named, key=lambda row: row.name == "bass")[:1]
+    hand = not named and bool(_HAND.search(f"{name} {label}"))
+    return Claim(tuple(named), None if percussion else program, hand)
+
+
+def claims_of(voices: Sequence[Voice]) -> list[Claim]:
+    """A piano is named once, at its upper staff, so an unnamed voice after it is its lower one."""
+    claims = [claim_of(voice) for voice in voices]
+    for i in range(len(claims) - 1, 0, -1):
+        above = claims[i - 1].instrument
+        if claims[i].silent and above and above.two_staves:
+            claims[i] = claims[i - 1]
+    return claims
+
+
+def instrument_of(voice: Voice) -> Instrument | None:
+    return claim_of(voice).instrument
+
+
+def is_drums(voice: Voice) -> bool:
+    return any(row.percussion for row in claim_of(voice).named)
+
+
+@lru_cache(maxsize=4096)
+def likeness(claim: Claim, wanted: Instrument) -> float:
+    """1 for the instrument or a wider or narrower name of it, RELATED for a near one, otherwise 0."""
+    if any(row.percussion for row in claim.named) or wanted.percussion:
+        return float(wanted.percussion and any(row.percussion for row in claim.named))
+    if claim.program in wanted.programs:
+        return 1.0
+    if claim.hand and claim.program is None:
+        return float(wanted.two_staves or wanted.name == "pipa")
+    played = None if claim.program is None else _BY_PROGRAM.get(claim.program)
+    if played and wanted.name in played.kinds:
+        return 1.0
+    by_name = max((_kinship(row, wanted) for row in claim.named), default=0.0)
+    return max(by_name, min(RELATED, _kinship(played, wanted)) if played else 0.0)
+
+
+def _kinship(row: Instrument, wanted: Instrument) -> float:
+    if row is wanted or wanted.name in row.kinds or (row.name == "bass" and wanted.name == "strings"):
+        return 1.0
+    if row.name in wanted.kinds:
+        return RELATED if row.name in _SECTIONS else 1.0
+    return RELATED if (row.kinds & wanted.kinds) - _SECTIONS else 0.0
