@@ -1,6 +1,6 @@
 """The one table that gives each family its set-up, its grader and its workbench."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,8 +8,9 @@ from django.conf import settings
 
 from apps.grading.graders import rubric, terminal_bench, test_patch
 from apps.grading.graders.abc.options import MusicOptions
-from apps.grading.graders.outcome import Outcome, Trial
+from apps.grading.graders.outcome import Item, Outcome, Trial
 from apps.grading.graders.rubric.options import RubricOptions
+from apps.grading.graders.rubric.scoring import outcome_of
 from apps.jobs.errors import Failure
 from apps.sandboxes.preparation import PLAIN, REPOSITORY, WORKSPACE, SetUp
 from apps.tasks.models import Family, Task
@@ -23,6 +24,9 @@ class Support:
     rules: str  # what a solver is told besides the brief
     answer_file: str = ""  # in the working folder, if the final response is a file
     options: Callable[[], dict[str, Any]] = dict  # of its grader, as this server is set up
+    # From a grade's items and its breakdown, after people have replaced some verdicts.
+    rescore: Callable[[Sequence[Item], Mapping[str, Any]], Outcome] = lambda items, _: outcome_of(items)
+    scored: bool = False  # people give its judged item 0 to 10, not pass or fail
     hidden: str = "hidden test output"  # what revealing a grade shows
     grade_page: str = ""  # a template that shows a grade's breakdown and the answer
 
@@ -74,6 +78,7 @@ FAMILIES: dict[str, Support] = {
             "in V: fields, and write dynamics as !p! and !f!."
         ),
         options=lambda: MusicOptions(model=settings.MIMO_MUSIC_JUDGE_MODEL).model_dump(mode="json"),
+        scored=True,
         hidden="judge's reasons",
         grade_page="music/grade.html",
     ),

@@ -29,3 +29,8 @@ def teammate(db):
 @pytest.fixture
 def lead(db):
     return User.objects.create_user("lead", role=Role.LEAD)
+
+
+@pytest.fixture
+def reviewer(db):
+    return User.objects.create_user("reviewer", role=Role.REVIEWER)

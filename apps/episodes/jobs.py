@@ -70,8 +70,9 @@ def pass_progress_on(job: Job, **signal: Any) -> None:
 
 @receiver(graded)
 def take_grade(grade: Grade, **signal: Any) -> None:
-    for episode in grade.submission.episodes.all():
-        submitting.apply_grade(episode, grade)
+    if grade.kind == Grade.Kind.OFFICIAL:
+        for episode in grade.submission.episodes.all():
+            submitting.apply_grade(episode, grade)
 
 
 def _episode(job: Job) -> Episode:

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from apps.grading.graders.rubric.scoring import LEFT_OUT, PASS
+from apps.grading.graders.outcome import LEFT_OUT
+from apps.grading.graders.rubric.scoring import PASS
 from apps.grading.models import Exchange, Grade, Verdict
 
 

@@ -37,7 +37,12 @@ def run_grader(job: Job, submission: Submission, progress: Progress) -> None:
 
 
 def record(
-    job: Job, submission: Submission, terms: versions.Terms, outcome: Outcome, steps: list[graders.Step]
+    job: Job,
+    submission: Submission,
+    terms: versions.Terms,
+    outcome: Outcome,
+    steps: list[graders.Step],
+    based_on: Grade | None = None,
 ) -> None:
     """Insert the job's grade, unless an earlier run of the job did."""
     outputs = [_store_output(job, step) for step in steps]
@@ -52,6 +57,8 @@ def record(
             revision=submission.revision,
             grader_version=terms.version,
             amendment=terms.amendment,
+            based_on=based_on,
+            kind=terms.kind,
             status=outcome.status,
             reward=outcome.reward,
             reward_min=least,

@@ -3,6 +3,7 @@ import uuid
 from django.conf import settings
 from django.db import models
 
+from apps.grading.graders.outcome import LEFT_OUT, Item
 from apps.immutable import Immutable
 from apps.jobs.models import Job
 from apps.sandboxes.models import Snapshot
@@ -39,6 +40,13 @@ class Submission(Immutable):
         official = (grade for grade in self.grades.all() if grade.kind == Grade.Kind.OFFICIAL)
         return max(official, key=lambda grade: grade.pk, default=None)
 
+    @property
+    def reviewed_grade(self) -> "Grade | None":
+        """The official grade with people's verdicts in place of the judge's. Uses prefetched grades."""
+        base = (official := self.grade) and (official.based_on_id or official.pk)
+        reviewed = (g for g in self.grades.all() if g.kind == Grade.Kind.REVIEWED and g.based_on_id == base)
+        return max(reviewed, key=lambda grade: grade.pk, default=None)
+
 
 class GraderVersion(Immutable):
     family = models.CharField(max_length=16, choices=Family)
@@ -73,6 +81,8 @@ class Grade(Immutable):
     revision = models.ForeignKey(TaskRevision, models.PROTECT, related_name="+")
     grader_version = models.ForeignKey(GraderVersion, models.PROTECT, related_name="grades")
     amendment = models.ForeignKey(Amendment, models.PROTECT, null=True, related_name="grades")
+    # The grader's own grade, if this one has people's verdicts in place of some of its verdicts.
+    based_on = models.ForeignKey("self", models.PROTECT, null=True, related_name="rescored")
     kind = models.CharField(max_length=8, choices=Kind, default=Kind.OFFICIAL)
     status = models.CharField(max_length=8, choices=Status)
     reward = models.FloatField(null=True)
@@ -120,6 +130,21 @@ class Verdict(Immutable):
 
     def __str__(self) -> str:
         return f"{self.item_id}: {self.score}"
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.item_id, self.item_hash
+
+    @property
+    def is_judged(self) -> bool:
+        """Whether it is for the judge or for people to decide, and not for a rule."""
+        return self.method == "llm" and self.mark != LEFT_OUT
+
+    def as_item(self) -> Item:
+        """For another grade that repeats it."""
+        words = (self.item_hash, self.method, self.tier, self.question, self.anchor, self.mark)
+        origin = self.reused_from_id or self.pk
+        return Item(self.item_id, self.score, self.weight, self.detail, *words, reused_from=origin)
 
 
 class Exchange(Immutable):

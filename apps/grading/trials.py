@@ -95,8 +95,8 @@ def _under(folder: str, files: Mapping[str, bytes]) -> dict[str, bytes]:
 
 def _earlier(submission: Submission, version: GraderVersion) -> list[Item]:
     """What the judge has decided since the last reward. A run after a reward asks afresh."""
-    grades = submission.grades.filter(grader_version=version, kind=Grade.Kind.OFFICIAL)
+    grades = submission.grades.filter(grader_version=version, kind=Grade.Kind.OFFICIAL, based_on=None)
     rewarded = grades.filter(status=Grade.Status.GRADED).order_by("pk").last()
     since = grades.filter(pk__gt=rewarded.pk if rewarded else 0)
     given = Verdict.objects.filter(grade__in=since, method="llm", score__isnull=False, reused_from=None)
-    return [Item(v.item_id, v.score, v.weight, v.detail, v.item_hash, reused_from=v.pk) for v in given]
+    return [verdict.as_item() for verdict in given]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.db import transaction
 
 from apps.families import FAMILIES
-from apps.grading.models import GraderVersion, Submission
+from apps.grading.models import Grade, GraderVersion, Submission
 from apps.tasks import amendments
 from apps.tasks.models import Amendment
 
@@ -16,6 +16,7 @@ class Terms:
 
     version: GraderVersion
     amendment: Amendment | None
+    kind: str = Grade.Kind.OFFICIAL
 
 
 def official(submission: Submission) -> Terms:

@@ -1,20 +1,178 @@
 from django.conf import settings
 from django.db import models
+from django.urls import reverse
 
-from apps.grading.models import Submission
+from apps.episodes.models import Episode
+from apps.grading.models import Submission, Verdict
 from apps.immutable import Immutable
+from apps.tasks.models import Task
+
+
+class Item(models.Model):
+    """One judged item of one submission, under review. It names no grade, so its votes outlive a regrade."""
+
+    class State(models.TextChoices):
+        OPEN = "open"  # it wants more votes
+        AGREED = "agreed"
+        DISPUTED = "disputed"  # people disagree with each other or with the judge, or gave no verdict
+        SETTLED = "settled"
+
+    submission = models.ForeignKey(Submission, models.PROTECT, related_name="review_items")
+    item_id = models.TextField()
+    item_hash = models.CharField(max_length=64)
+    verdict = models.ForeignKey(Verdict, models.PROTECT, related_name="+")  # the grader's latest
+    reviewers = models.PositiveIntegerField(default=1)  # how many it wants
+    # These two follow from the votes, the settlements and the verdict. `panel.refresh` keeps them.
+    state = models.CharField(max_length=8, choices=State, default=State.OPEN, db_index=True)
+    score = models.FloatField(null=True)  # the people's verdict, from 0 to 1
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["submission", "item_id", "item_hash"], name="one_review_per_item")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.submission_id}/{self.item_id}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("reviews:item", args=[self.pk])
+
+
+class Queue(models.Model):
+    class Selection(models.TextChoices):
+        RANDOM = "random", "Random sample"
+        PICKED = "picked", "Hand-picked"
+
+    name = models.CharField(max_length=200)
+    selection = models.CharField(max_length=8, choices=Selection)
+    criteria = models.JSONField(default=dict)  # how it was drawn
+    reviewers = models.PositiveIntegerField()  # for each item
+    items = models.ManyToManyField(Item, through="Entry", related_name="queues")
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+    closed_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Entry(models.Model):
+    """An item's place in a queue. Entries are served in the order of their keys."""
+
+    queue = models.ForeignKey(Queue, models.PROTECT, related_name="entries")
+    item = models.ForeignKey(Item, models.PROTECT, related_name="entries")
+
+    class Meta:
+        verbose_name_plural = "entries"
+        constraints = [models.UniqueConstraint(fields=["queue", "item"], name="one_entry_per_item")]
+
+    def __str__(self) -> str:
+        return f"{self.item} in {self.queue}"
 
 
 class Vote(Immutable):
-    """A person's verdict on one item. It names the submission and not a grade, so it outlives a regrade."""
+    """A change of mind is a further vote. The latest decides rewards, and the blind one measures the judge."""
 
-    submission = models.ForeignKey(Submission, models.PROTECT, related_name="votes")
-    item_id = models.CharField(max_length=200)
-    item_hash = models.CharField(max_length=64, blank=True)
+    class Choice(models.TextChoices):
+        PASS = "pass"
+        FAIL = "fail"
+        SCORE = "score"  # of a piece of music
+        UNSURE = "cant_tell", "Can't tell"
+        BAD_RUBRIC = "rubric_wrong", "Rubric is wrong"
+        WITHDRAWN = "withdrawn"
+
+    item = models.ForeignKey(Item, models.PROTECT, related_name="votes")
     reviewer = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="votes")
-    verdict = models.CharField(max_length=16)
+    verdict = models.CharField(max_length=16, choices=Choice)
+    score = models.FloatField(null=True)  # from 0 to 1, as a verdict's; none if the vote decides nothing
     reason = models.TextField(blank=True)
+    quote = models.TextField(blank=True)  # a passage of the answer
+    blind = models.BooleanField()  # their first, cast before they had seen the judge's verdict or other votes
     created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["pk"]
 
     def __str__(self) -> str:
         return f"{self.reviewer}: {self.verdict}"
+
+
+class Settlement(Immutable):
+    """A lead's last word on an item. The latest counts."""
+
+    class Cause(models.TextChoices):
+        JUDGE = "judge_error"
+        ANCHOR = "wrong_anchor"
+        QUESTION = "vague_question"
+        EVIDENCE = "cut_off_evidence", "Cut-off evidence"
+        SLIP = "human_slip"
+
+    item = models.ForeignKey(Item, models.PROTECT, related_name="settlements")
+    lead = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    score = models.FloatField(null=True)  # none if the item cannot be decided as it is worded
+    cause = models.CharField(max_length=16, choices=Cause)
+    note = models.TextField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.get_cause_display()
+
+
+class Sighting(Immutable):
+    """Somebody was shown verdicts on a submission, so their later votes on it are not blind."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    submission = models.ForeignKey(Submission, models.PROTECT, related_name="sightings")
+    item_id = models.TextField(blank=True)  # blank for all of them
+
+    def __str__(self) -> str:
+        return f"{self.user} saw {self.submission_id}"
+
+
+class Batch(models.Model):
+    name = models.CharField(max_length=200)
+    guidelines = models.TextField(blank=True)
+    attempts = models.PositiveIntegerField()  # wanted for each task
+    time_limit = models.PositiveIntegerField(null=True)  # minutes on an episode's clock
+    criteria = models.JSONField(default=dict)  # how its tasks were chosen
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+    closed_at = models.DateTimeField(null=True)
+
+    class Meta:
+        verbose_name_plural = "batches"
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("batches:detail", args=[self.pk])
+
+
+class BatchTask(models.Model):
+    batch = models.ForeignKey(Batch, models.PROTECT, related_name="entries")
+    task = models.ForeignKey(Task, models.PROTECT, related_name="batch_entries")
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["batch", "task"], name="one_entry_per_task")]
+
+    def __str__(self) -> str:
+        return f"{self.task_id} in {self.batch}"
+
+
+class Claim(models.Model):
+    """One of a task's attempts, held by one person. It counts against the quota until it is released."""
+
+    entry = models.ForeignKey(BatchTask, models.PROTECT, related_name="claims")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="claims")
+    episode = models.OneToOneField(Episode, models.PROTECT, null=True, related_name="claim")
+    created_at = models.DateTimeField(auto_now_add=True)
+    released_at = models.DateTimeField(null=True)
+    reason = models.CharField(max_length=200, blank=True)  # why it was released
+
+    def __str__(self) -> str:
+        return f"{self.user} on {self.entry}"

@@ -7,7 +7,6 @@ from apps.episodes.errors import WrongState
 from apps.episodes.models import State
 from apps.grading.reports import as_json
 from apps.jobs import runner
-from apps.reviews.models import Vote
 from tests.support.toys import MARKER, sh, terminal_task
 
 REWARD = "/logs/verifier/reward.txt"
@@ -61,18 +60,15 @@ def test_a_guards_rejection_is_explained_without_its_output(attempt):
     assert "changed a protected file" in grade.summary and MARKER not in grade.summary
 
 
-def test_a_fault_can_be_graded_again_and_nothing_is_overwritten(play, teammate):
+def test_a_fault_can_be_graded_again_and_nothing_is_overwritten(play):
     episode = play(terminal_task("true"))
     first = headless.hand_in(episode)
-    vote = Vote.objects.create(
-        submission=first.submission, item_id="tests", reviewer=teammate, verdict="pass"
-    )
     assert (episode.state, episode.accepted) == (State.SUBMITTED, first.submission)
     submitting.regrade(episode)
     submitting.regrade(episode)
     second = runner.finish(episode.job).grade
     assert list(episode.accepted.grades.order_by("pk")) == [first, second]
-    assert (episode.grade, list(second.submission.votes.all())) == (second, [vote])
+    assert episode.grade == second
     with pytest.raises(TypeError, match="never changed"):
         first.save()
 

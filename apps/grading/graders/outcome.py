@@ -13,6 +13,8 @@ from .counts import Counts
 from .judge import Exchange, Judge
 
 OUTPUT_LIMIT = 50 * MIB
+# Marks of an item that is for the judge.
+NO_JUDGE, NO_VERDICT, LEFT_OUT, BY_PEOPLE = "no judge", "no verdict", "left out", "by people"
 
 
 @dataclass(frozen=True)

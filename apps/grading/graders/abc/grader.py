@@ -6,13 +6,12 @@ from typing import Any
 from apps.tasks.music.reading import constraints_of
 from apps.tasks.specs import MusicSpec
 
-from ..outcome import Item, Outcome, Trial
+from ..outcome import NO_JUDGE, NO_VERDICT, Item, Outcome, Trial
 from . import free_text, judging, report
 from .analysis import analyse
 from .options import MusicOptions
 from .reward import JUDGE_SHARE, penalty_of, reward_of
 
-NO_JUDGE, NO_VERDICT = "no judge", "no verdict"
 MUSICALITY = Item(
     "judge",
     None,

@@ -5,7 +5,7 @@ from typing import Any
 from apps.tasks.rubrics import RubricItem
 from apps.tasks.specs import GeneralSpec
 
-from ..outcome import Item, Materials, Outcome, Suspicion, Trial
+from ..outcome import NO_JUDGE, NO_VERDICT, Item, Materials, Outcome, Suspicion, Trial
 from . import scoring
 from .evidence import ANSWER, Evidence, files_of, of_answer
 from .examination import Examination
@@ -72,7 +72,7 @@ def _judged(
     items = [
         replace(item, score=given.score, detail=given.detail, reused_from=given.reused_from)
         if (given := known.get((item.id, item.hash)))
-        else replace(item, mark=scoring.NO_JUDGE, detail="No judge is configured.")
+        else replace(item, mark=NO_JUDGE, detail="No judge is configured.")
         for _, item in pairs
     ]
     undecided = [place for place, item in enumerate(items) if item.score is None]
@@ -88,5 +88,5 @@ def _judged(
             items[place] = replace(item, score=float(decision.passed), detail=decision.reason, mark="")
         else:
             detail = f"The judge gave no verdict: {ruling.exchanges[-1].problem}."
-            items[place] = replace(item, detail=detail, mark=scoring.NO_VERDICT)
+            items[place] = replace(item, detail=detail, mark=NO_VERDICT)
     return items

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from apps.tasks.rubrics import RubricItem
 
-from ..outcome import Item, ItemCounts, Outcome, Suspicion
+from ..outcome import LEFT_OUT, NO_VERDICT, Item, ItemCounts, Outcome, Suspicion
 from .options import RubricOptions
 
 PASS = 0.999
@@ -14,7 +14,7 @@ PASS = 0.999
 # An item's mark says what was unusual about it. With one of the first group, a rule scores 0, as upstream.
 RAISED, TIMED_OUT, NO_RESULT, NOT_RUN = "raised", "timed out", "no result", "not run"
 MISSING_PACKAGE, NOT_A_NUMBER, UNKNOWN_METHOD = "missing package", "not a number", "unknown method"
-KILLED, NO_VERDICT, NO_JUDGE, LEFT_OUT = "killed", "no verdict", "no judge", "left out"
+KILLED = "killed"
 
 FAULTS = {
     MISSING_PACKAGE: "A rule needs a Python package that the console's helper image lacks.",

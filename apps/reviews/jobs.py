@@ -1,0 +1,22 @@
+"""What reviews do when a grade comes in."""
+
+from typing import Any
+
+from django.dispatch import receiver
+
+from apps.grading.grades import graded
+from apps.grading.models import Grade
+from apps.reviews import panel, rescoring
+
+
+@receiver(graded)
+def follow_regrade(grade: Grade, **signal: Any) -> None:
+    """Votes outlive a regrade: they are set against its verdicts, and applied to it."""
+    if grade.kind != Grade.Kind.OFFICIAL or grade.based_on_id:
+        return
+    if items := list(grade.submission.review_items.select_for_update()):
+        verdicts = {verdict.key: verdict for verdict in grade.verdicts.all()}
+        for item in items:
+            item.verdict = verdicts.get((item.item_id, item.item_hash), item.verdict)
+            panel.refresh(item)
+        rescoring.apply_votes(grade.submission)

@@ -1,0 +1,44 @@
+"""What the votes on an item add up to."""
+
+from statistics import fmean
+
+from apps.grading.graders.abc.reward import penalty_of
+from apps.reviews import rescoring
+from apps.reviews.models import Item, Vote
+
+# Scores agree if they are within two points of ten, and not on opposite sides of the cut from 2 to 4.
+TOLERANCE = 0.2
+
+
+def standing_votes(item: Item) -> list[Vote]:
+    """Each reviewer's latest, unless they withdrew it. Uses prefetched votes."""
+    latest = {vote.reviewer_id: vote for vote in item.votes.all()}
+    return [vote for vote in latest.values() if vote.verdict != Vote.Choice.WITHDRAWN]
+
+
+def agree(*scores: float) -> bool:
+    """A pass is 1 and a fail 0, so this serves verdicts and music alike."""
+    low, high = min(scores), max(scores)
+    return round(high - low, 6) <= TOLERANCE and penalty_of(10 * high) - penalty_of(10 * low) < 1
+
+
+def refresh(item: Item) -> None:
+    """Call it with the item locked, after any change to its votes, settlements, verdict or reviewers."""
+    before = item.score
+    item.state, item.score = _standing(item)
+    item.save(update_fields=["state", "score", "verdict", "reviewers"])
+    if item.score != before:
+        rescoring.apply_votes(item.submission)
+
+
+def _standing(item: Item) -> tuple[Item.State, float | None]:
+    if settlement := item.settlements.last():
+        return Item.State.SETTLED, settlement.score
+    votes = standing_votes(item)
+    if len(votes) < item.reviewers:
+        return Item.State.OPEN, None
+    scores = [vote.score for vote in votes if vote.score is not None]
+    if len(scores) < len(votes) or not agree(*scores):
+        return Item.State.DISPUTED, None
+    score, judged = round(fmean(scores), 6), item.verdict.score
+    return Item.State.AGREED if judged is None or agree(score, judged) else Item.State.DISPUTED, score
