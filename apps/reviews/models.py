@@ -71,7 +71,7 @@ class Entry(models.Model):
 
 
 class Vote(Immutable):
-    """A change of mind is a further vote. The latest decides rewards, and the blind one measures the judge."""
+    """A change of mind is a further vote. The latest decides rewards; the blind one measures the judge."""
 
     class Choice(models.TextChoices):
         PASS = "pass"
