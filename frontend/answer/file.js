@@ -1,12 +1,11 @@
-// answer.md, which saves itself and follows the sandbox.
-import { get, ignoreRefusal } from "../api.js";
-import { Buffer, readIfThere } from "../files/buffer.js";
-import { draftOf } from "../files/drafts.js";
+// An answer that saves itself, and follows the copy in the sandbox or on the server.
+import { ignoreRefusal } from "../api.js";
+import { Buffer, digestOf, readIfThere } from "../files/buffer.js";
+import { draftOf, flushDrafts, keepDraft } from "../files/drafts.js";
 import { oneAtATime } from "../files/pacing.js";
 import { forget, recall, remember } from "../memory.js";
 import { episode } from "../workbench/episode.js";
 
-const PATH = "answer.md";
 const SENT = "answer-sent";
 const PAUSE_MS = 1500;
 const LONGEST_MS = 15_000;
@@ -22,9 +21,13 @@ export class AnswerFile {
   #timer;
   #waitingSince = null;
 
-  constructor({ onChange, onSaved }) {
-    this.onChange = onChange;
-    this.onSaved = onSaved;
+  constructor({ path, route, onChange, onSaved }) {
+    Object.assign(this, { path, route, onChange, onSaved });
+    // Browser tabs share one draft, which a save in another of them has dropped.
+    addEventListener("pagehide", () => {
+      if (this.buffer?.dirty) keepDraft(this.buffer);
+      flushDrafts();
+    });
   }
 
   /** Saves what is unsaved, or else takes in what has changed in the sandbox. */
@@ -50,7 +53,8 @@ export class AnswerFile {
 
   /** Takes in text that another browser tab could not save. */
   adoptDraft() {
-    if (this.buffer && !this.buffer.dirty && draftOf(PATH)) this.buffer.restore(draftOf(PATH));
+    const draft = draftOf(this.path);
+    if (this.buffer && !this.buffer.dirty && draft) this.buffer.restore(draft);
   }
 
   get #unsaved() {
@@ -63,13 +67,12 @@ export class AnswerFile {
     const forced = this.#overwrite;
     this.#overwrite = false;
     if (!this.buffer) {
-      const listeners = { onChange: this.onChange, onCursor: () => this.#noticeEdit() };
-      this.buffer = new Buffer(await readIfThere(PATH), listeners);
+      const options = { route: this.route, onChange: this.onChange, onCursor: () => this.#noticeEdit() };
+      this.buffer = new Buffer(await readIfThere(this.path, this.route), options);
       this.#doc = this.buffer.view.state.doc;
       this.adoptDraft();
     } else if (!forced && (this.failure || !this.#unsaved)) {
-      const { digests } = await get("file/digests/", { path: PATH });
-      if (digests[PATH] !== this.buffer.knownDigest) await this.buffer.sync();
+      if ((await digestOf(this.path, this.route)) !== this.buffer.knownDigest) await this.buffer.sync();
     }
     if (!forced && !this.#unsaved) return;
     remember(SENT, this.buffer.text);

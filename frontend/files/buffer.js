@@ -6,12 +6,16 @@ import { changeBetween, createState, loadLanguage } from "./codemirror.js";
 import { dropDraft, keepDraft } from "./drafts.js";
 
 const ABSENT = { text: "", digest: null, crlf: false };
+/** The route of a sandbox's files. Text that is kept elsewhere has a route that answers alike. */
+export const FILES = "file/";
 
-export async function read(path) {
+export const digestOf = async (path, route) => (await get(`${route}digests/`, { path })).digests[path];
+
+export async function read(path, route = FILES) {
   try {
-    const file = await get("file/", { path });
+    const file = await get(route, { path });
     // A file that cannot be edited comes without a digest, and would seem to change at every check.
-    file.digest ??= (await get("file/digests/", { path })).digests[path];
+    file.digest ??= await digestOf(path, route);
     return file;
   } catch (error) {
     if (error.code === "missing") return { path, ...ABSENT };
@@ -20,9 +24,8 @@ export async function read(path) {
 }
 
 /** For a file that may well not exist yet, so that the timeline shows no failed attempt to view it. */
-export async function readIfThere(path) {
-  const { digests } = await get("file/digests/", { path });
-  return digests[path] ? read(path) : { path, ...ABSENT };
+export async function readIfThere(path, route = FILES) {
+  return (await digestOf(path, route)) ? read(path, route) : { path, ...ABSENT };
 }
 
 export class Buffer {
@@ -33,8 +36,9 @@ export class Buffer {
   #scrolled;
 
   /** `onChange` is called when anything but the text itself should be drawn again. */
-  constructor(file, { onChange, onCursor }) {
+  constructor(file, { onChange, onCursor, route = FILES }) {
     this.path = file.path;
+    this.route = route;
     this.onChange = onChange;
     this.view = new EditorView({
       state: createState(file.path, file.text ?? ""),
@@ -72,7 +76,7 @@ export class Buffer {
 
   /** Follows the sandbox if that loses nothing, and otherwise notes the conflict. */
   async sync() {
-    const file = await read(this.path);
+    const file = await read(this.path, this.route);
     const deleted = file.digest === null && !file.why;
     if (file.digest === this.digest) this.conflict = null;
     else if (deleted || (this.dirty && file.text !== this.text)) this.conflict = file;
@@ -92,7 +96,7 @@ export class Buffer {
     const { doc } = this.view.state;
     const expected = overwrite ? this.knownDigest : this.digest;
     try {
-      const { digest } = await postJson("file/", { path, text: doc.toString(), crlf, digest: expected });
+      const { digest } = await postJson(this.route, { path, text: doc.toString(), crlf, digest: expected });
       this.#baseOn({ digest, crlf }, doc);
       this.onChange();
     } catch (error) {

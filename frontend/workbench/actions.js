@@ -39,7 +39,9 @@ async function submit(panes, flush) {
 async function giveUp(flush) {
   const sure = await ask({
     title: "Give up?",
-    text: "The episode ends without a grade and its sandbox is removed. Your changes, notes, timeline and terminal recording are kept.",
+    text: document.querySelector("[data-sandbox]")
+      ? "The episode ends without a grade and its sandbox is removed. Your changes, notes, timeline and terminal recording are kept."
+      : "The episode ends without a grade. Your answer, notes and timeline are kept.",
     choices: [{ label: "Give up", danger: true }],
   });
   if (!sure) return;

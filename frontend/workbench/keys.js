@@ -28,6 +28,16 @@ export function onDigit(digit, action) {
   addEventListener("keydown", listener, { capture: true });
 }
 
+/** A function key, with or without Shift. */
+export function onFunctionKey(key, action) {
+  const listener = (event) => {
+    if (event.key !== key || event.ctrlKey || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    if (episode.active && !inDialog()) action(event);
+  };
+  addEventListener("keydown", listener, { capture: true });
+}
+
 /** Moves to the next `[data-region]` that is in view. */
 function cycle(step) {
   const visible = (element) => element.checkVisibility({ visibilityProperty: true }) && !element.closest("[inert]");
