@@ -1,9 +1,9 @@
 """A tune as the checks see it: repeats played out, ties joined, and time in whole numbers of ticks."""
 
+import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate
 
 # Onset, length, MIDI pitch, and where it is written. A plain tuple, as a piece has thousands.
 Note = tuple[int, int, int, int]
@@ -102,4 +102,4 @@ class Score:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *accumulate(len(line) + 1 for line in self.answer.split("\n")[:-1])]
+        return [0, *(found.end() for found in re.finditer("\r\n?|\n", self.answer))]
