@@ -1,7 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from apps.episodes import lifecycle, page_urls, submitting
-from apps.episodes.views import actions, calls, files, terminals
+from apps.episodes.views import actions, calls, composing, files, terminals
 
 app_name = "episodes"
 episode_patterns: list[URLPattern | URLResolver] = [
@@ -17,6 +17,12 @@ episode_patterns: list[URLPattern | URLResolver] = [
     path("notes/", actions.notes, name="notes"),
     path("revert/", actions.revert, name="revert"),
     path("preview/", actions.preview, name="preview"),
+    path("piece/", composing.piece, name="piece"),
+    path("piece/digests/", composing.digests, name="piece_digests"),
+    path("reading/", composing.reading, name="reading"),
+    path("live-checks/", composing.live_checks, name="live_checks"),
+    path("checklist/", composing.checklist, name="checklist"),
+    path("skeleton/", composing.starter, name="skeleton"),
     path("calls/<int:number>/", calls.detail, name="call"),
     path("calls/<int:number>/table.csv", calls.table, name="call_table"),
     path("files/", files.folder, name="folder"),

@@ -5,12 +5,13 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_GET, require_POST
 
 from apps.accounts.access import signed_in
-from apps.episodes import lifecycle, submitting, workspace
+from apps.episodes import composing, lifecycle, submitting, workspace
 from apps.episodes.models import Episode, Purpose, State
 from apps.episodes.status import status_of
 from apps.episodes.transitions import require
@@ -30,7 +31,11 @@ def start(request: HttpRequest, task_id: str) -> HttpResponse:
     try:
         if purpose not in Purpose.values:
             raise Failure("Choose what this episode is for.")
-        return redirect(lifecycle.start(task, signed_in(request), purpose))
+        with transaction.atomic():
+            episode = lifecycle.start(task, signed_in(request), purpose)
+            if request.POST.get("live_checks") == "off":
+                composing.switch_live_checks(episode, False)
+        return redirect(episode)
     except Failure as failure:
         messages.error(request, str(failure))
         return redirect(task)

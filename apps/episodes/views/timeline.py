@@ -17,6 +17,7 @@ DETAIL_CHARACTERS = 8000
 PLAIN = {
     "ready": "The sandbox was ready",
     "began": "The clock started",
+    "live_checks_seen": "Live checks were first shown",
     "restarted": "Restarted the sandbox",
     "submit_requested": "Asked for a grade",
     "submitted": "The work was frozen and submitted",
@@ -83,6 +84,8 @@ def _words(event: Event) -> str:
             return f"Opened terminal {number}"
         case "terminal_closed", {"number": number}:
             return f"Closed terminal {number}"
+        case "live_checks", {"on": on}:
+            return f"Switched live checks {'on' if on else 'off'}"
         case "notes", {"text": text}:
             return "Wrote notes" if text else "Cleared the notes"
         case "submit_failed", {"reason": reason}:

@@ -1,0 +1,74 @@
+// What the live checks say: the factors of the reward that need no judge, and each finding with its place.
+import { byId, fill, h } from "../dom.js";
+
+const SHOWN = 200;
+
+/** Problems first, then the checks in the order of the formula. */
+function findingsOf({ problems, checks }) {
+  const said = new Set(problems.map(({ line, column }) => `${line}:${column}`));
+  const ofChecks = checks.flatMap(({ id, group, label, score, detail, findings }) => {
+    const tone = score === null || score >= 1 ? "" : group === "gate" ? "bad" : "warn";
+    const fresh = findings.filter(({ line, column }) => id !== "parses" || !said.has(`${line}:${column}`));
+    return [...(tone ? [{ message: detail }] : []), ...fresh].map((finding) => ({ ...finding, label, tone }));
+  });
+  const fatal = problems.some((problem) => problem.fatal);
+  return [...problems.map((problem) => ({ ...problem, label: "ABC", tone: "bad" })), ...(fatal ? [] : ofChecks)];
+}
+
+function factors({ gate, substance, content }) {
+  // Rounded down, so that 1.00 means that nothing is missing.
+  const figure = (name, value) =>
+    value !== null &&
+    h(`span.badge.number.${value >= 1 ? "good" : "warn"}`, {}, `${name} ${(Math.floor(value * 100 + 1e-9) / 100).toFixed(2)}`);
+  return [
+    h(`span.badge.${gate ? "good" : "bad"}`, {}, gate ? "Gate passes" : "Gate fails"),
+    figure("Substance", substance),
+    figure("Content", content),
+  ];
+}
+
+export function findingsList({ onPick }) {
+  const list = byId("findings");
+  let placed = [];
+
+  function row(finding) {
+    const parts = [
+      h(`span.badge${finding.tone && `.${finding.tone}`}`, {}, finding.label),
+      h("span.grow", {}, finding.message),
+      finding.line && h("span.muted.number", {}, finding.bar ? `bar ${finding.bar}` : `line ${finding.line}`),
+    ];
+    return finding.line
+      ? h("button.finding", { tabindex: -1, onclick: () => onPick(finding) }, parts)
+      : h("p.finding", {}, parts);
+  }
+
+  list.addEventListener("keydown", (event) => {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const buttons = [...list.querySelectorAll("button")];
+    const next = step && buttons[buttons.indexOf(document.activeElement) + step];
+    if (!next) return;
+    event.preventDefault();
+    next.focus();
+  });
+
+  return {
+    /** Those that have a place. */
+    placed: () => placed,
+    /** `otherwise` is said in place of a report that is null. */
+    show(report, otherwise) {
+      const findings = report ? findingsOf(report) : [];
+      const hadFocus = list.contains(document.activeElement);
+      const note = report ? "The checks find nothing to mend. The judge reads the piece when you submit." : otherwise;
+      const more = findings.length - SHOWN;
+      placed = findings.filter((finding) => finding.line);
+      fill(byId("factors"), report && factors(report));
+      fill(
+        list,
+        findings.slice(0, SHOWN).map(row),
+        more > 0 && h("p.note.muted", {}, `And ${more.toLocaleString("en")} more.`),
+        !findings.length && h("p.note.muted", {}, note),
+      );
+      if (hadFocus) list.focus();
+    },
+  };
+}
