@@ -39,11 +39,11 @@ def unquoted(value: str) -> str:
 def tempo_of(value: str, unit: Fraction) -> tuple[float, Fraction | None] | None:
     """Beats in a minute, and the beat in whole notes if it is given."""
     value = unquoted(value)
-    if found := _TEMPO.search(value):
+    if found := _OLD_TEMPO.match(value):
+        beats, bpm = [tokens.fraction(found[1])], float(found[2])
+    elif found := _TEMPO.search(value):
         beats, bpm = [tokens.fraction(beat) for beat in found[1].split()], float(found[2])
         unit = Fraction(1)
-    elif found := _OLD_TEMPO.match(value):
-        beats, bpm = [tokens.fraction(found[1])], float(found[2])
     elif found := _BARE_TEMPO.match(value):
         beats, bpm = [], float(found[1])
     else:
