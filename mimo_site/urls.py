@@ -15,5 +15,6 @@ urlpatterns = [
     path("", include("apps.accounts.urls")),
     path("", include("apps.jobs.urls")),
     path("", include("apps.tasks.urls")),
+    path("", include("apps.grading.urls")),
     path("", include("apps.episodes.urls")),
 ]

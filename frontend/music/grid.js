@@ -102,6 +102,7 @@ export function barGrid(element, { onPick = () => {} } = {}) {
     reveal({ voice, bar }) {
       const index = voices.findIndex(({ id }) => id === voice);
       if (bar && bar <= columns) select(Math.max(index, 0), bar - 1);
+      else current()?.removeAttribute("aria-selected");
     },
   };
 }
