@@ -1,6 +1,7 @@
 """The tune for the judge. It is written afresh from what was understood, so no words can slip through."""
 
 import re
+from collections.abc import Iterator
 from fractions import Fraction
 
 from apps.tasks.music.instruments import named_in
@@ -10,7 +11,7 @@ from .reading import keys, timing, tokens
 from .reading.fields import REACH
 from .reading.lines import MUSIC, lines_of
 from .reading.symbols import Symbols
-from .score import Score, Voice
+from .score import Score
 from .vocabulary import is_music
 
 _KEPT = {"note", "barline", "tuplet", "tie", "slur", "broken", "bars_rest", "overlay"}
@@ -23,31 +24,35 @@ def stripped(score: Score) -> str:
         return ""
     text = plain(score.answer)
     writer = _Writer(score)
-    rows = ["X:1"]
-    for kind, value, _ in lines_of(text, extract(text))[0]:
-        row = writer.music(value) if kind == MUSIC else writer.field(kind, value)
-        if row.startswith("K:") and not writer.declared:
-            rows += writer.declarations()
-        rows.append(row)
-    if not writer.declared:
-        rows[1:1] = writer.declarations()
-    return "".join(f"{row}\n" for row in rows if row)
+    rows = [
+        writer.music(value) if kind == MUSIC else writer.field(kind, value)
+        for kind, value, _ in lines_of(text, extract(text))[0]
+    ]
+    body = next((index for index, row in enumerate(rows) if row and not re.match("[ILMPQ]:", row)), 0)
+    return "".join(f"{row}\n" for row in ["X:1", *rows[:body], *writer.declarations(), *rows[body:]] if row)
 
 
 class _Writer:
     def __init__(self, score: Score) -> None:
         self.voices = score.voices
         self.numbers = {voice.id: number for number, voice in enumerate(score.voices, 1)}
+        self.declared: dict[str, dict[str, str]] = {voice.id: {} for voice in score.voices}
         self.symbols = Symbols()
         self.letters: dict[str, str] = {}
-        self.declared = False
-        self.in_body = False
+        self.has_key = self.has_music = False
 
-    def declarations(self) -> list[str]:
-        self.declared = True
-        return [row for number, voice in enumerate(self.voices, 1) for row in _declaration(number, voice)]
+    def declarations(self) -> Iterator[str]:
+        for number, voice in enumerate(self.voices, 1):
+            instruments = " and ".join((named_in(voice.name[:200]) or named_in(voice.id[:200]))[:2])
+            name = [f'name="{instruments}"'] if instruments else []
+            yield " ".join([f"V:{number}", *name, *_settings(self.declared[voice.id])])
+            if voice.program is not None:
+                yield f"%%MIDI program {voice.program}"
+            if voice.percussion:
+                yield "%%MIDI channel 10"
 
     def music(self, line: str) -> str:
+        self.has_music = True
         pieces = [self._tokens(piece) for piece, _, _ in self.symbols.expand(line)]
         return re.sub(" +", " ", "".join(pieces)).strip()
 
@@ -80,13 +85,14 @@ class _Writer:
         elif letter == "m":
             self.symbols.define_macro(value)
         elif letter == "K":
-            key, first, self.in_body = _key(value), not self.in_body, True
+            key, first, self.has_key = _key(value), not self.has_key, True
             return f"K:{key}" if key or first else ""
         elif letter == "V" and value.partition(" ")[0] in self.numbers:
             name, _, rest = value.partition(" ")
-            settings = _settings(keys.properties_of(rest).known)
-            if self.in_body or settings:
-                return " ".join([f"V:{self.numbers[name]}", *settings])
+            known = keys.properties_of(rest).known
+            if self.has_key or self.has_music:
+                return " ".join([f"V:{self.numbers[name]}", *_settings(known)])
+            self.declared[name] |= known
         elif letter == "M" and (meter := timing.meter_of(value)):
             return "M:{}/{}".format(*meter) if meter[0] else "M:none"
         elif letter == "L" and (unit := timing.unit_of(value)):
@@ -101,20 +107,10 @@ class _Writer:
 
     def _part(self, value: str) -> str:
         """Letters are given out afresh, as an order of parts could spell words."""
-        parts = "".join(re.findall(r"^[A-Z]\b", value)) if self.in_body else timing.order_of(value) or ""
+        parts = "".join(re.findall(r"^[A-Z]\b", value)) if self.has_key else timing.order_of(value) or ""
         for part in parts:
             self.letters.setdefault(part, chr(ord("A") + len(self.letters)))
         return "P:" + ".".join(self.letters[part] for part in parts) if parts else ""
-
-
-def _declaration(number: int, voice: Voice) -> list[str]:
-    instruments = (named_in(voice.name) or named_in(voice.id))[:2]
-    rows = [f'V:{number} name="{" and ".join(instruments)}"' if instruments else f"V:{number}"]
-    if voice.program is not None:
-        rows.append(f"%%MIDI program {voice.program}")
-    if voice.percussion:
-        rows.append("%%MIDI channel 10")
-    return rows
 
 
 def _settings(known: dict[str, str]) -> list[str]:

@@ -8,6 +8,7 @@ LENGTH_LIMIT = 64  # whole notes in one note, rest or meter
 DURATION_LIMIT = 10_000  # whole notes in one voice
 PASS_LIMIT = 100  # times through one repeat
 PART_LIMIT = 1_000  # parts in the order of a P: field
+TUPLET_LIMIT = 64  # notes in one
 OVERLAY_LIMIT = 8  # in one bar
 MACRO_LIMIT = 32
 NUMBER_LIMIT = 999_999

@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, pairwise
 from operator import attrgetter, itemgetter
 from typing import Any, TypeVar
 
@@ -76,7 +76,7 @@ class Player:
             for part, time in sorted(self.parts.items(), key=itemgetter(1))
         }
         bounds = [0, *firsts.values(), len(staff.bars)]
-        spans = dict(zip(" " + "".join(firsts), zip(bounds, bounds[1:], strict=False), strict=True))
+        spans = dict(zip(" " + "".join(firsts), pairwise(bounds), strict=True))
         visits: Counter[str] = Counter()
         for part in " " + self.order:
             first, last = spans[part]

@@ -22,6 +22,8 @@ class _Ending:
 
 
 def signs_of(barline: str) -> list[tuple[str, frozenset[int]]]:
+    if barline == "|":
+        return []
     found = _BARLINE.match(barline)
     before, lines, after, passes = found.groups() if found else ("", "", "", "")
     if not lines:

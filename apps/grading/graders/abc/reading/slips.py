@@ -23,7 +23,7 @@ _ADVICE = {
     **dict.fromkeys("0123456789/", "A length goes straight after its note, as in C2, ^F/2 or [CEG]4."),
 }
 _NOTE_BEFORE = re.compile(r"([A-Ga-g][,']*)[0-9/]*$")
-_MAY_BE_FLAT = re.compile(r"[ABDEG]b")
+_MAY_BE_FLAT = re.compile(r'b(?<=[^"][ABDEG]b)|b(?<=^[ABDEG]b)')
 _FLAT = re.compile(rf"{NOT_NOTES}|(?<![_^=])([ABDEG])b")
 LEAPS = {"D.C.", "D.S.", "dacapo", "dacoda", "D.C.alfine", "D.C.alcoda", "D.S.alfine", "D.S.alcoda"}
 

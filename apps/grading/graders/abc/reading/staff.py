@@ -41,8 +41,7 @@ class Staff:
         self.overlays = 0
         self.overlaid_end: int | None = None  # where it had come to when an overlay began
         self.revisited = 0  # how many bars back an overlay has gone
-        self.tuplets: list[list[int]] = []  # p notes in the time of q, and how many are to come
-        self.broken: tuple[int, int] | None = None
+        self.stretches: list[tuple[int, int]] = []  # fractions for the coming notes, the next one last
 
     def tune(self) -> None:
         self.shift = keys.transposition_of(self.properties)
@@ -79,13 +78,24 @@ class Staff:
                 self.pitches[step] = lowest + 12 * octave
         return lowest + 12 * octave
 
-    def last_notes(self) -> list[Note]:
-        """The note or chord that has just been written."""
+    def last_sound(self) -> int:
+        """Where the note or chord that has just been written begins in `notes`."""
         notes, onset = self.notes, self.time - self.length
         first = len(notes)
-        while first and notes[first - 1][0] == onset and self.length:
+        while first and notes[first - 1][0] == onset:
             first -= 1
-        return notes[first:]
+        return first
+
+    def stretch(self, count: int, above: int, below: int) -> None:
+        """Multiply the lengths of the next `count` notes, for a tuplet or a broken rhythm."""
+        stretches = self.stretches
+        if not stretches:
+            stretches += [(above, below)] * count
+            return
+        stretches[:0] = [(1, 1)] * (count - len(stretches))
+        stretches[-count:] = [(above * over, below * under) for over, under in stretches[-count:]]
+        if max(stretches[-1]) > limits.TICK_LIMIT:
+            raise limits.Refusal("Tuplets and broken rhythms are nested past the limit here. Write fewer.")
 
     def overlay(self, count: int) -> None:
         """Go back by `count` bar lines."""

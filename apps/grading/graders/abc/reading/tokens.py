@@ -30,9 +30,11 @@ _KINDS = {
     "foreign": r'"[^|]*+|[0-9/]++|[^\x00-\x7f]++|.',
 }
 # findall gives plain strings, several times faster than match objects. Kinds are looked up once per spelling.
-TOKEN = re.compile(f"(?:{'|'.join(_KINDS.values())}) *+")
+# The commonest tokens come first, in forms that match sooner.
+_COMMON = r"[A-Ga-g][,']*+[0-9/]*+ *+|\|  *+|\) *+|\((?=[A-Ga-g])|- *+"
+TOKEN = re.compile(f"{_COMMON}|(?:{'|'.join(_KINDS.values())}) *+")
 _KIND = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _KINDS.items()))
-_NOTE = re.compile(r"([_^=]*)([0-9]?/[0-9]?)?([A-Ga-gzx])([,']*)([0-9/]*)")
+_NOTE = re.compile(r"([_^=]*)([0-9]?/[0-9]?)?([A-Ga-gzx])([,']*)")
 _LENGTH = re.compile(r"(/?)([0-9]*)")
 
 ACCIDENTALS = {"^^": 2, "^": 1, "=": 0, "_": -1, "__": -2}
@@ -45,23 +47,20 @@ def kind_of(token: str) -> str:
     return found.lastgroup or "foreign" if found else "foreign"
 
 
-def spelling(note: str, at: int = 0) -> tuple[int | None, int | None, str]:
-    """A note's step (None beyond MIDI's octaves), its accidental, and its length as written."""
-    found = _NOTE.match(note, at)
+def pitch_at(text: str, at: int = 0) -> tuple[int | None, int | None]:
+    """A note's step (None beyond MIDI's octaves) and its accidental."""
+    found = _NOTE.match(text, at)
     if not found:
-        return None, None, ""
-    sign, microtone, letter, octaves, length = found.groups()
+        return None, None
+    sign, microtone, letter, octaves = found.groups()
     if letter in "zx":
-        return REST, None, length
+        return REST, None
     step = "CDEFGABcdefgab".index(letter) + 7 * (5 + octaves.count("'") - octaves.count(","))
-    accidental = 0 if microtone else ACCIDENTALS.get(sign)
-    return (step if 0 <= step < 7 * OCTAVES else None), accidental, length
+    return (step if 0 <= step < 7 * OCTAVES else None), 0 if microtone else ACCIDENTALS.get(sign)
 
 
 def fraction(length: str) -> tuple[int, int]:
     """`3/` is 3/2 and `//` is 1/4. Either part may be 0."""
-    if not length:
-        return 1, 1
     above, below = 1, 1
     for slash, digits in _LENGTH.findall(length[:64]):
         if slash:
