@@ -71,9 +71,10 @@ def read(episode: Episode, text: str) -> dict[str, Any]:
         options = MusicOptions(**support_for(episode.task).options())
         checked = analysis.analyse(text, constraints_for(episode), options)
     score = checked.score if checked else reading.read(text)
-    shown = {"performance": performance.as_json(score), "outline": outline_of(score)}
+    played = performance.as_json(score)
+    outline = [] if played["refusal"] else outline_of(score)
     found = report.as_json(checked) if checked and _may_see_checks(episode) else None
-    return {**shown, "report": found, "live_checks": episode.live_checks}
+    return {"performance": played, "outline": outline, "report": found, "live_checks": episode.live_checks}
 
 
 def _may_see_checks(episode: Episode) -> bool:

@@ -9,12 +9,15 @@ export function barAt(outline, at) {
   return found.reduce((best, each) => (best && best.bar.at > each.bar.at ? best : each), null);
 }
 
+/** [offset, beat] of the note or rest that the caret is on or has just passed. */
+export const beatAt = ({ beats }, at) => beats.findLast(([written]) => written <= at) ?? beats[0] ?? [at];
+
 export function inWords({ voice, bar }, at) {
-  const { numbers, beats } = bar;
+  const { numbers } = bar;
   const [first, last] = [numbers[0], numbers.at(-1)];
   const inARow = last - first === numbers.length - 1;
   const listed = inARow ? `${first}–${last}` : numbers.slice(0, 3).join(", ") + (numbers.length > 3 ? "…" : "");
-  const [, beat] = beats.findLast(([written]) => written <= at) ?? beats[0] ?? [];
+  const [, beat] = beatAt(bar, at);
   const parts = [voice.name, first === last ? `bar ${first}` : `bars ${listed}`, beat && `beat ${beat}`];
   return parts.filter(Boolean).join(" · ");
 }

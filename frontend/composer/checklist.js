@@ -12,9 +12,9 @@ const SIGNS = {
 };
 
 function stateOf(checks, report) {
-  if (!report) return "open";
+  if (!report || report.problems.some((problem) => problem.fatal)) return "open";
   const scores = checks.map((check) => check.score).filter((score) => score !== null);
-  if (!scores.length) return report.problems.some((problem) => problem.fatal) ? "open" : "unmeasured";
+  if (!scores.length) return "unmeasured";
   const least = Math.min(...scores);
   return least >= 1 ? "met" : least > 0 ? "partly" : "unmet";
 }

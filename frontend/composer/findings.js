@@ -17,9 +17,9 @@ function findingsOf({ problems, checks }) {
 
 function factors({ gate, substance, content }) {
   // Rounded down, so that 1.00 means that nothing is missing.
+  const rounded = (value) => (Math.floor(value * 100 + 1e-9) / 100).toFixed(2);
   const figure = (name, value) =>
-    value !== null &&
-    h(`span.badge.number.${value >= 1 ? "good" : "warn"}`, {}, `${name} ${(Math.floor(value * 100 + 1e-9) / 100).toFixed(2)}`);
+    value !== null && h(`span.badge.number.${value >= 1 ? "good" : "warn"}`, {}, `${name} ${rounded(value)}`);
   return [
     h(`span.badge.${gate ? "good" : "bad"}`, {}, gate ? "Gate passes" : "Gate fails"),
     figure("Substance", substance),
@@ -32,9 +32,9 @@ export function findingsList({ onPick }) {
   let placed = [];
 
   function row(finding) {
+    const label = h(`span.badge${finding.tone && `.${finding.tone}`}`, {}, finding.label);
     const parts = [
-      h(`span.badge${finding.tone && `.${finding.tone}`}`, {}, finding.label),
-      h("span.grow", {}, finding.message),
+      h("span.grow", {}, label, finding.message),
       finding.line && h("span.muted.number", {}, finding.bar ? `bar ${finding.bar}` : `line ${finding.line}`),
     ];
     return finding.line

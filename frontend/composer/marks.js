@@ -3,13 +3,20 @@ import { forEachDiagnostic, lintGutter, setDiagnostics } from "@codemirror/lint"
 
 export const marking = lintGutter({ hoverTime: 150 });
 
-export const isWrong = (bar) => bar.fit === "short" || bar.fit === "long";
+const valueOf = (fraction) => fraction.split("/").reduce((above, below) => above / below);
+
+/** A first or last bar may be short. The gate lets it be long too, but nobody means that. */
+function faultOf({ fit, length, full }) {
+  if (fit === "edge") return valueOf(length) > valueOf(full) ? "long" : null;
+  return fit === "full" ? null : fit;
+}
 
 function ofProblems(problems, places, doc) {
   return problems.map((problem) => {
     const from = places.offsetOf(problem);
     const character = [...doc.sliceString(from, from + 2)][0] ?? "\n";
-    return { from, to: character === "\n" ? from : from + character.length, severity: "error", message: problem.message };
+    const to = character === "\n" ? from : from + character.length;
+    return { from, to, severity: "error", message: problem.message };
   });
 }
 
@@ -17,10 +24,13 @@ function ofBars(grid, places) {
   const marks = new Map(); // a bar that is repeated is written once
   for (const voice of grid) {
     for (const [index, bar] of voice.bars.entries()) {
-      if (!isWrong(bar)) continue;
+      const fault = faultOf(bar);
+      if (!fault) continue;
       const from = places.offsetOf(bar);
       const to = Math.max(from, places.offsetOf({ line: bar.end_line, column: bar.end_column }));
-      const message = `Bar ${index + 1} is too ${bar.fit}: it holds ${bar.length}, and the meter asks for ${bar.full}.`;
+      const message = bar.full.includes("/")
+        ? `Bar ${index + 1} is too ${fault}: it holds ${bar.length}, and the meter asks for ${bar.full}.`
+        : `Bar ${index + 1} has no meter to fill. Write an M: field in the header.`;
       if (!marks.has(from)) marks.set(from, { from, to, severity: "warning", markClass: "wrong-bar", message });
     }
   }

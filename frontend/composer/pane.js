@@ -6,17 +6,18 @@ import { byId, setText } from "../dom.js";
 import { barGrid } from "../music/grid.js";
 import { pieceView } from "../music/piece.js";
 import { unfold } from "../workbench/splitters.js";
-import { barAt, inWords } from "./caret.js";
+import { barAt, beatAt, inWords } from "./caret.js";
 import { findingsList } from "./findings.js";
 import { abc } from "./language.js";
 import { mark, marking, messageAt } from "./marks.js";
 import { Places } from "./places.js";
 import { reader } from "./reader.js";
-import { insertSkeleton } from "./skeleton.js";
+import { insertSkeleton, selectEmptyBar } from "./skeleton.js";
 
 const EMPTY = "There is no piece yet. Write one here, and then submit.";
 const CONFLICT = ["The piece was changed in another tab while you were editing it here.", "Keep mine", "Load the other"];
 const OFF = "Live checks are off. The score and playback still work, and everything is checked when you submit.";
+const DOOMED = "The gate fails, so this piece will get a reward of 0. The findings say why.";
 const WAITING = "Findings appear here as you write.";
 
 export function composerPane({ onReport }) {
@@ -79,7 +80,8 @@ export function composerPane({ onReport }) {
     setText(byId("caret"), found ? inWords(found, at) : `Line ${place.line}`);
     setText(byId("caret-message"), (byId("caret-message").title = message));
     if (!found) return;
-    piece.reveal(place);
+    const [written] = beatAt(found.bar, at);
+    piece.reveal({ line: place.line, column: Math.max(1, place.column + written - at) });
     if (latest.reading.report) grid.reveal({ voice: found.voice.id, bar: found.bar.numbers[0] });
   }
 
@@ -126,6 +128,14 @@ export function composerPane({ onReport }) {
   return {
     ...editor,
     togglePlay: () => piece.togglePlay(),
+    nextEmptyBar() {
+      focus();
+      if (view) selectEmptyBar(view);
+    },
+    async caution() {
+      if (toggle.checked) await reads.now();
+      return latest?.places.doc === view?.state.doc && latest?.reading.report?.gate === false ? DOOMED : "";
+    },
     stop: () => piece.stop(),
     /** To the next finding after the caret, or with -1 to the one before it, round the ends. */
     stepFinding(step) {

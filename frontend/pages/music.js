@@ -27,6 +27,7 @@ function toggleReference() {
 
 byId("show-reference").onclick = toggleReference;
 onFunctionKey("F1", toggleReference);
+onFunctionKey("F2", composer.nextEmptyBar);
 onFunctionKey("F8", (event) => composer.stepFinding(event.shiftKey ? -1 : 1));
 onShortcut("enter", composer.togglePlay);
 onShortcut(".", composer.stop);

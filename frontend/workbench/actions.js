@@ -3,6 +3,8 @@ import { ignoreRefusal, reporting } from "../api.js";
 import { ask } from "./dialogs.js";
 import { episode } from "./episode.js";
 
+const FINAL = "Your work is frozen as it is now and graded. Once it has a grade, the episode is over.";
+
 export async function confirmRevert(paths) {
   const sure = await ask({
     title: paths.length === 1 ? "Revert this file?" : "Revert these files?",
@@ -16,6 +18,7 @@ export async function confirmRevert(paths) {
 async function submit(panes, flush) {
   for (const pane of panes) if ((await pane.ready?.()) === false) return;
   const unsaved = (await Promise.all(panes.map((pane) => pane.unsaved?.() ?? []))).flat();
+  const cautions = (await Promise.all(panes.map((pane) => pane.caution?.()))).filter(Boolean);
   const choice = await ask(
     unsaved.length
       ? {
@@ -26,7 +29,7 @@ async function submit(panes, flush) {
         }
       : {
           title: "Submit for grading?",
-          text: "Your work is frozen as it is now and graded. Once it has a grade, the episode is over.",
+          text: [...cautions, FINAL].join(" "),
           choices: [{ label: "Submit", primary: true }],
         },
   );

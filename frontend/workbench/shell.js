@@ -4,6 +4,7 @@
 //   unsaved()  optional: a promise of [{name, save()}], offered for saving before Submit
 //   flush()    optional: saves what saves itself, before a pause, a restart or giving up
 //   ready()    optional: a promise of whether Submit may go on; a pane that says no shows why
+//   caution()  optional: a promise of a warning to put in Submit's question, or of ""
 import { byId } from "../dom.js";
 import { keepNotes } from "../notes.js";
 import { wireActions } from "./actions.js";

@@ -39,7 +39,16 @@ def test_a_piece_is_composed_mended_played_and_submitted_and_nothing_is_lost(stu
     studio.answer("Replace")
     expect(editor).to_contain_text("[V:2] z6 | z6")
     expect(factors).to_contain_text("Gate fails")
-    keys.press("Control+z")
+    studio.button("Submit").click()
+    expect(studio.dialog).to_contain_text("reward of 0")
+    studio.answer("Cancel")
+    editor.focus()
+    keys.insert_text("A6")
+    keys.press("F2")
+    keys.insert_text("B6")
+    expect(editor).to_contain_text("[V:1] A6 | B6 | z6")
+    for _ in range(3):
+        keys.press("Control+z")
     expect(editor).to_have_text("% an idea")
 
     keys.press("Control+a")
@@ -47,7 +56,7 @@ def test_a_piece_is_composed_mended_played_and_submitted_and_nothing_is_lost(stu
     expect(page.locator("#grid [data-fit=short]")).to_have_count(1)
     expect(key_line).to_have_attribute("data-state", "met")
     page.locator("#findings button", has_text="bar 7").first.click()
-    expect(page.locator("#caret")).to_have_text("Piano · bar 7 · beat 1")
+    expect(page.locator("#caret")).to_have_text("V:1 Piano · bar 7 · beat 1")
     expect(page.locator("#caret-message")).to_contain_text("Bar 7 is too short")
     assert "".join(wrong.all_inner_texts()).strip(" |") == "d ef ed"
     keys.press("ArrowRight")
@@ -55,8 +64,20 @@ def test_a_piece_is_composed_mended_played_and_submitted_and_nothing_is_lost(stu
     expect(wrong).to_have_count(0)
     expect(factors).to_contain_text("Gate passes")
 
+    # The reply about a wrong bar arrives after the one about its mending.
+    held = []
+    page.route("**/reading/", lambda route: held.append(route), times=1)
+    with page.expect_request("**/reading/"):
+        keys.type("2")
+    with page.expect_response("**/reading/"):
+        keys.press("Backspace")
+    with page.expect_request_finished(lambda request: request == held[0].request):
+        held[0].continue_()
+
     keys.press("Control+Enter")
     expect(page.locator("#piece .sounding").first).to_be_visible()
+    assert wrong.count() == 0
+    expect(page.locator("#piece .picked")).to_have_count(1)
     keys.press("Control+.")
     expect(studio.button("Play")).to_be_visible()
     page.locator("#piece .abcjs-notehead").first.click(force=True)

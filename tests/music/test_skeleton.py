@@ -4,7 +4,7 @@ from apps.grading.graders.abc import reading
 from apps.grading.graders.abc.analysis import analyse
 from apps.grading.graders.abc.options import MusicOptions
 from apps.grading.graders.abc.outline import outline_of
-from apps.grading.graders.abc.skeleton import first_rest, skeleton
+from apps.grading.graders.abc.skeleton import skeleton
 from apps.tasks.music.constraints import Constraints
 from apps.tasks.music.instruments import parts_for
 from apps.tasks.music.reading import constraints_of
@@ -14,7 +14,7 @@ from tests.support.rows import music_row, spec_of
 
 def constraints_for(style):
     brief = (
-        f"Compose a {style.name} in F# minor, 96 BPM andante, {style.meter}, about 18 bars and about a minute, "
+        f"Compose a {style.name} in F# minor, 96 BPM andante, {style.meter}, about 18 bars, "
         f"scored for {style.scored_for} in {style.voices} voices. Texture: {style.texture}."
     )
     row = music_row(brief=brief, tag=style.tag, nvoice_want=style.voices, bpm=96, meter=style.meter)
@@ -32,8 +32,7 @@ def test_a_skeleton_has_the_shape_of_its_brief_and_earns_nothing(style):
     bare = analyse(text, constraints, MusicOptions())
     assert not bare.gate and bare.substance == 0
 
-    at = first_rest(text)
-    begun = f"{text[:at]}F{text[at + 1 :]}"
+    begun = text.replace("] z", "] F", 1)
     score, parts = reading.read(begun), parts_for(constraints)
     assert score.problems == [] and len(score.voices) == style.voices
     for voice, part in zip(score.voices, parts, strict=True):
@@ -61,7 +60,7 @@ def test_the_outline_counts_beats_through_rests_ties_and_repeats():
         'X:1\nT:𝄞 z\nM:3/4\nL:1/8\nK:D mix\nV:x name="Sax"\n|: z2 !sfz!A2- AB :| [M:6/8] x3 [ce]3 | Z2 |]\n'
     )
     [voice] = outline_of(reading.read(text))
-    assert (voice["id"], voice["name"]) == ("x", "Sax")
+    assert (voice["id"], voice["name"]) == ("x", "V:x Sax")
     assert [bar["numbers"] for bar in voice["bars"]] == [[1, 2], [3], [4, 5]]
     first, second, _ = ([beat for _, beat in bar["beats"]] for bar in voice["bars"])
     assert first == [1, 2, 3, 3.5] and sorted(set(second)) == [1, 4]

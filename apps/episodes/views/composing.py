@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 from apps.episodes import composing
 from apps.episodes.models import Episode, State
 from apps.episodes.views.replies import json_view
-from apps.grading.graders.abc.skeleton import first_rest, skeleton
+from apps.grading.graders.abc.skeleton import skeleton
 from apps.jobs.errors import Failure
 from apps.tasks.music.checklist import lines
 
@@ -70,5 +70,4 @@ def checklist(request: HttpRequest, episode: Episode) -> dict[str, Any]:
 @require_GET
 @json_view
 def starter(request: HttpRequest, episode: Episode) -> dict[str, Any]:
-    text = skeleton(composing.constraints_for(episode))
-    return {"text": text, "first_rest": first_rest(text)}
+    return {"text": skeleton(composing.constraints_for(episode))}

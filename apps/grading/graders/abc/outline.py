@@ -7,9 +7,7 @@ from apps.grading.graders.abc import reading
 from apps.grading.graders.abc.score import Bar, Score, Voice
 
 # A rest or a tie, unless it is in a comment, a field, quoted text or a decoration.
-_SILENT = re.compile(
-    r'%.*|^[A-Za-z+]:.*|\[[A-Za-z]:[^]\n]*|"[^"\n]*"|![^!\s]*!|[zx]|(?<!\|\d)-', re.MULTILINE
-)
+_SILENT = re.compile(r'%.*|^[A-Za-z+]:.*|\[[A-Za-z]:[^]\n]*|"[^"\n]*"|![^!\s]*!|[zx]|-(?!\d)', re.MULTILINE)
 _SOUNDED = {"z": "C", "x": "C", "-": "`"}
 
 
@@ -22,7 +20,7 @@ def outline_of(score: Score) -> list[dict[str, Any]]:
     return [
         {
             "id": voice.id,
-            "name": voice.name or f"Voice {voice.id}",
+            "name": f"V:{voice.id} {voice.name}".strip(),
             "bars": _bars(voice, played, sounded.whole),
         }
         for voice in score.voices
@@ -37,7 +35,7 @@ def _bars(voice: Voice, played: dict[int, Bar], whole: int) -> list[dict[str, An
         while meters and meters[-1].onset <= bar.start:
             unit = meters.pop().unit or 4
         if bar.at not in written:
-            heard = played.get(bar.at, bar)
+            heard = played.get(bar.at) or Bar(0, 0, 0, [], bar.at, bar.end)
             beats = {
                 (at, round(1 + (onset - heard.start) * unit / whole, 2)) for onset, _, _, at in heard.notes
             }

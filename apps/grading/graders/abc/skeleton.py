@@ -34,11 +34,6 @@ def skeleton(constraints: Constraints) -> str:
     return "\n".join(lines) + "\n"
 
 
-def first_rest(text: str) -> int:
-    """Where in a skeleton the writing begins."""
-    return text.index("z", text.index("\n[V:"))
-
-
 def _key(name: str) -> str:
     tonic, _, mode = name.partition(" ")
     return tonic + {"major": "", "minor": "m"}.get(mode, mode[:3])
