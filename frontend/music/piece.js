@@ -20,14 +20,14 @@ export function pieceView(element, { onPick = () => {} } = {}) {
   const player = createPlayer({ onEnd: update });
   const sheet = sheetView({
     onPick(glyph) {
-      seek(startOf(glyph, performance) ?? player.position());
+      seek(startOf(glyph, performance) ?? player.position(), false);
       onPick(places.placeOf(glyph.at));
     },
   });
 
   const playButton = h("button.button.small.primary.piece-play", { type: "button", onclick: togglePlay });
   const stopButton = h("button.button.small", { type: "button", title: "Stop, and go back to the start", onclick: stop }, "Stop");
-  const slider = h("input.piece-position", { type: "range", min: 0, step: "any", "aria-label": "Position", oninput: () => seek(slider.valueAsNumber) });
+  const slider = h("input.piece-position", { type: "range", min: 0, step: "any", "aria-label": "Position", oninput: () => seek(slider.valueAsNumber, true) });
   const time = h("span.piece-time.small.muted.number");
   const midiButton = h("button.button.small", { type: "button", "aria-label": "Download MIDI", onclick: () => downloadMidi(text) }, "MIDI");
   const switches = h("div.piece-voices.small", { role: "group", "aria-label": "Voices that play" });
@@ -40,7 +40,7 @@ export function pieceView(element, { onPick = () => {} } = {}) {
     togglePlay();
   });
 
-  function update() {
+  function update({ scroll = player.isPlaying() } = {}) {
     const [now, playing] = [player.position(), player.isPlaying()];
     const bars = performance.voices.reduce((most, voice) => (voice.bars.length > most.length ? voice.bars : most), []);
     const index = lastWhere(bars, ([start]) => start <= now);
@@ -49,24 +49,24 @@ export function pieceView(element, { onPick = () => {} } = {}) {
     setText(time, bars.length ? `Bar ${index + 1} · ${reading}` : reading);
     slider.value = now;
     slider.ariaValueText = time.textContent;
-    moveCursor(now, playing, bars[index]);
+    moveCursor(now, playing, bars[index], scroll);
     cancelAnimationFrame(frame);
-    if (playing) frame = requestAnimationFrame(update);
+    if (playing) frame = requestAnimationFrame(() => update());
   }
 
-  function moveCursor(now, playing, bar) {
+  function moveCursor(now, playing, bar, scroll) {
     const begun = player.begun(now);
     const heard = begun.filter((note) => playing && now < note.start + note.length && !player.muted.has(note.voice.id));
     const last = begun.at(-1);
     const latest = bar && (last?.start >= bar[0] ? { at: last.at, end: last.at + 1 } : { at: bar[1], end: bar[2] });
     const moment = [heard.map((note) => note.at), playing || now > 0 ? latest : null];
-    if (JSON.stringify(moment) !== shownMoment) sheet.follow(...moment);
+    if (JSON.stringify(moment) !== shownMoment) sheet.follow(...moment, scroll);
     shownMoment = JSON.stringify(moment);
   }
 
-  function seek(seconds) {
+  function seek(seconds, scroll) {
     player.seek(seconds);
-    update();
+    update({ scroll });
   }
 
   function togglePlay() {
@@ -77,7 +77,7 @@ export function pieceView(element, { onPick = () => {} } = {}) {
 
   function stop() {
     player.pause();
-    seek(0);
+    seek(0, false);
   }
 
   function showVoices() {

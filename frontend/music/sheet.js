@@ -14,7 +14,7 @@ export function sheetView({ onPick }) {
   const page = h("div.piece-page", { onclick: pick }, paper, cursor);
   const element = h("div.piece-sheet", { tabindex: 0, role: "group", "aria-label": "Score" }, message, page);
   const marked = { picked: [], sounding: [] };
-  let piece, waiting, selection, followed;
+  let piece, waiting, selection, moment, followed;
   let [glyphs, drawnWidth, cost] = [[], 0, 0];
 
   function draw() {
@@ -23,7 +23,7 @@ export function sheetView({ onPick }) {
     if (!piece || !drawnWidth) return;
     const [began, top] = [performance.now(), element.scrollTop];
     let problem = piece.performance.refusal;
-    [glyphs, followed, page.hidden] = [[], null, false];
+    [glyphs, page.hidden] = [[], false];
     page.style.minHeight = `${page.offsetHeight}px`;
     try {
       if (!problem) glyphs = engrave(paper, piece.text, piece.performance, drawnWidth);
@@ -38,6 +38,7 @@ export function sheetView({ onPick }) {
     element.scrollTop = top;
     cost = performance.now() - began;
     if (selection) select(selection.span, selection.unseen);
+    if (moment) follow(...moment, false);
   }
 
   /** A long piece takes a while to draw, so it waits for a pause in the typing. */
@@ -91,7 +92,8 @@ export function sheetView({ onPick }) {
   }
 
   /** `sounding` are the places of the notes that sound, and `latest` is the span that began last. */
-  function follow(sounding, latest) {
+  function follow(sounding, latest, scroll) {
+    moment = [sounding, latest];
     if (waiting) return;
     mark("sounding", sounding.flatMap((at) => within({ at, end: at + 1 }).slice(0, 1)));
     const [glyph] = latest ? within(latest) : [];
@@ -103,7 +105,7 @@ export function sheetView({ onPick }) {
     cursor.style.translate = `${note.left - origin.left - 3}px ${system.top - origin.top}px`;
     cursor.style.height = `${system.height}px`;
     // Only on a new system, so that a listener can look elsewhere meanwhile.
-    if (followed !== glyph.system) bringIn({ ...glyph, element: glyphs.find((each) => each.system === glyph.system).element });
+    if (scroll && followed !== glyph.system) bringIn({ ...glyph, element: glyphs.find((each) => each.system === glyph.system).element });
     followed = glyph.system;
   }
 

@@ -1,5 +1,6 @@
 // Deals a parsed tune's bars into systems that fit the pane, one staff for each voice.
 // abcjs pairs the voices' lines as they were typed, which goes wrong once two voices break them differently.
+import keys from "abcjs/src/parse/abc_parse_key_voice.js";
 import { lastWhere } from "./places.js";
 
 const MARGIN = 150;
@@ -7,7 +8,15 @@ const BAR_WIDTH = 36;
 const NOTE_WIDTH = 19;
 
 const isNote = (element) => element.el_type === "note";
-const signature = (key) => JSON.stringify(key?.accidentals?.filter(({ acc }) => acc !== "natural") ?? []);
+const inForce = (key) => key.accidentals.filter(({ acc }) => acc !== "natural");
+const signature = (key) => inForce(key).map(({ acc, note }) => acc + note.toUpperCase()).join();
+
+/** The key as it is printed in this clef. Drums have none. */
+function inClef(key, clef) {
+  const placed = { el_type: "key", accidentals: clef.type === "perc" ? [] : structuredClone(key.accidentals) };
+  keys.addPosToKey(clef, placed);
+  return placed;
+}
 
 /** Rests that take the time of these notes, for the bars in which an overlay is silent. */
 function silence(elements) {
@@ -38,16 +47,23 @@ function stavesByVoice(tune, abc) {
 /** One voice's elements from start to end, with the changes that abcjs keeps on a line's staff put among them. */
 function joined(staves, layer) {
   if (layer) return staves.flatMap(({ voices }) => voices[layer] ?? silence(voices[0]));
-  let { key, clef } = staves[0];
-  return staves.flatMap((staff, index) => {
-    const changes = [
-      staff.clef?.type !== clef?.type && { ...staff.clef, el_type: "clef" },
-      signature(staff.key) !== signature(key) && { ...staff.key, el_type: "key" },
-      index > 0 && staff.meter && { ...staff.meter, el_type: "meter" },
-    ];
-    key = staff.voices[0].findLast((element) => element.el_type === "key") ?? staff.key;
-    clef = staff.voices[0].findLast((element) => element.el_type === "clef") ?? staff.clef;
-    return [...changes.filter(Boolean), ...staff.voices[0]];
+  let { key, clef, meter } = staves[0];
+  const opening = (staff) => ["clef", "key", "meter"].flatMap((type) => (staff[type] ? [{ ...staff[type], el_type: type }] : []));
+  const elements = staves.flatMap((staff) => [...opening(staff), ...staff.voices[0]]);
+  return elements.flatMap((element) => {
+    if (element.el_type === "clef") {
+      if (element.type === clef.type) return [];
+      clef = element;
+    } else if (element.el_type === "meter") {
+      if (JSON.stringify([element.type, element.value]) === JSON.stringify([meter?.type, meter?.value])) return [];
+      meter = element;
+    } else if (element.el_type === "key") {
+      if (signature(element) === signature(key)) return [];
+      const cancelled = inForce(element).length ? [] : inForce(key).map(({ note }) => ({ note, acc: "natural" }));
+      key = element;
+      return inClef({ accidentals: [...cancelled, ...inForce(key)] }, clef);
+    }
+    return element;
   });
 }
 
@@ -58,7 +74,6 @@ function intoBars(elements) {
     const isBar = element.el_type === "bar";
     const bare = isBar && !sounded && bars.length > 1;
     if (bare && element.type === "bar_thin" && !element.startEnding) continue;
-    if (element.el_type === "key" && bars.at(-1).at(-1)?.el_type === "key") bars.at(-1).pop();
     bars.at(-1).push(element);
     sounded ||= isNote(element);
     if (isBar && sounded) {
@@ -68,6 +83,18 @@ function intoBars(elements) {
   }
   if (!sounded) bars.pop();
   return bars;
+}
+
+/** abcjs draws Z as a block with a 1 on it, and gives it the length of the tune's first meter. */
+function fitWholeRests(parts) {
+  const isBlock = (element) => element.rest?.type.includes("multimeasure") && element.rest.text === 1;
+  const lengthOf = (bar = []) => (bar.some(isBlock) ? 0 : silence(bar).reduce((sum, { duration = 0 }) => sum + duration, 0));
+  for (const [index, bar] of parts.flatMap(({ layers }) => [...layers[0].entries()])) {
+    const block = bar.find(isBlock);
+    if (!block) continue;
+    block.duration = Math.max(...parts.map(({ layers }) => lengthOf(layers[0][index]))) || block.duration;
+    block.rest = { type: block.rest.type === "multimeasure" ? "whole" : "invisible" };
+  }
 }
 
 function breaks(parts, width) {
@@ -92,9 +119,9 @@ function staffOf(part, from, to) {
   if (!main.length) return [];
   const staff = { key: part.key, clef: part.clef, meter: from ? undefined : part.meter, title: [part.title] };
   while (["key", "clef", "meter"].includes(main[0]?.el_type)) staff[main[0].el_type] = main.shift();
-  const key = main.findLast((element) => element.el_type === "key") ?? staff.key;
-  part.key = key && { ...key, impliedNaturals: undefined, accidentals: JSON.parse(signature(key)) };
+  part.key = { accidentals: inForce(main.findLast((element) => element.el_type === "key") ?? staff.key) };
   part.clef = main.findLast((element) => element.el_type === "clef") ?? staff.clef;
+  staff.key = inClef(staff.key, staff.clef);
   return [{ ...staff, voices: [main, ...overlays.filter((layer) => layer.some((element) => element.pitches))] }];
 }
 
@@ -104,8 +131,9 @@ export function layOut(tune, abc, { width, nameOf, numberOf }) {
     const depth = Math.max(...staves.map(({ voices }) => voices.length));
     const layers = Array.from({ length: depth }, (_, layer) => intoBars(joined(staves, layer)));
     for (const element of layers.flat(2)) delete element.barNumber;
-    return { ...staves[0], title: nameOf(id), layers };
+    return { ...staves[0], key: { accidentals: inForce(staves[0].key) }, title: nameOf(id), layers };
   });
+  fitWholeRests(parts);
   const systems = breaks(parts, width).map(([from, to]) => {
     const staves = parts.flatMap((part) => staffOf(part, from, to));
     if (from) staves[0].barNumber = numberOf(staves[0].voices[0].find(isNote));

@@ -38,8 +38,8 @@ def _curve(voice: Voice) -> list[tuple[int, int]]:
     """Onsets and levels, to be joined by straight lines."""
     points = [(0, LEVELS["mf"])]
     swell = 0
-    # On one note, a level ends the hairpin before it and is where the next one starts.
-    for mark in sorted(voice.marks, key=lambda mark: (mark.onset, mark.name in SWELLS)):
+    # On one note, a level is the goal of the hairpin before it and the start of the next.
+    for mark in sorted(voice.marks, key=lambda m: (m.onset, m.name not in LEVELS, m.name in SWELLS)):
         level = points[-1][1]
         if mark.name in LEVELS:
             if not swell:

@@ -11,7 +11,7 @@ from apps.grading.graders.abc.content.instruments import instrument_of, is_drums
 from apps.grading.graders.abc.loudness import velocities
 from apps.grading.graders.abc.score import Score, Voice
 
-# A tab draws about a thousand notes a second, and does nothing else meanwhile.
+# At these limits a tab takes a few seconds to draw a piece, and does nothing else meanwhile.
 CHARACTER_LIMIT = 60_000
 NOTE_LIMIT = 20_000
 BAR_LIMIT = 3_000
