@@ -7,6 +7,7 @@ from typing import Any
 from django.conf import settings
 
 from apps.grading.graders import rubric, terminal_bench, test_patch
+from apps.grading.graders.abc import grader as music
 from apps.grading.graders.abc.options import MusicOptions
 from apps.grading.graders.outcome import Item, Outcome, Trial
 from apps.grading.graders.rubric.options import RubricOptions
@@ -68,9 +69,7 @@ FAMILIES: dict[str, Support] = {
     ),
     Family.MUSIC: Support(
         set_up=None,
-        grader=lambda spec, trial: __import__("apps.grading.graders.abc.grader", fromlist=["x"]).grade(
-            spec, trial
-        ),
+        grader=music.grade,
         workbench="episodes/workbench/music.html",
         rules=(
             "Write the whole piece in ABC notation. It earns nothing unless it has the voices and bars that "
@@ -78,6 +77,7 @@ FAMILIES: dict[str, Support] = {
             "in V: fields, and write dynamics as !p! and !f!."
         ),
         options=lambda: MusicOptions(model=settings.MIMO_MUSIC_JUDGE_MODEL).model_dump(mode="json"),
+        rescore=music.outcome_of,
         scored=True,
         hidden="judge's reasons",
         grade_page="music/grade.html",
