@@ -59,6 +59,7 @@ INSTALLED_APPS = [
     "apps.grading",
     "apps.episodes",
     "apps.reviews",
+    "apps.api",
 ]
 
 MIDDLEWARE = [

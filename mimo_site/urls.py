@@ -17,4 +17,8 @@ urlpatterns = [
     path("", include("apps.tasks.urls")),
     path("", include("apps.grading.urls")),
     path("", include("apps.episodes.urls")),
+    path("", include("apps.reviews.urls.batches")),
+    path("", include("apps.reviews.urls.reviews")),
+    path("", include("apps.reviews.urls.agreement")),
+    path("", include("apps.api.urls")),
 ]

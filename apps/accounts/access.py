@@ -15,3 +15,10 @@ def require_lead(request: HttpRequest) -> User:
     if not user.is_lead:
         raise PermissionDenied("Only a lead can do this.")
     return user
+
+
+def require_reviewer(request: HttpRequest) -> User:
+    user = signed_in(request)
+    if not user.may_reveal:
+        raise PermissionDenied("Only a reviewer or a lead can do this.")
+    return user

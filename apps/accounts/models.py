@@ -8,8 +8,13 @@ class Role(models.TextChoices):
     LEAD = "lead"
 
 
+def only_english() -> list[str]:
+    return ["en"]
+
+
 class User(AbstractUser):
     role = models.CharField(max_length=16, choices=Role, default=Role.ANNOTATOR)
+    languages = models.JSONField(default=only_english)  # that they read, as tasks name them
 
     @property
     def is_lead(self) -> bool:
@@ -18,6 +23,11 @@ class User(AbstractUser):
     @property
     def may_reveal(self) -> bool:
         """Whether this person may ask to see a task's hidden material."""
+        return self.role in (Role.REVIEWER, Role.LEAD)
+
+    @property
+    def may_correct(self) -> bool:
+        """Whether this person may correct the constraints that a task is graded by."""
         return self.role in (Role.REVIEWER, Role.LEAD)
 
 

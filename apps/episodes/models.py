@@ -51,6 +51,8 @@ class Episode(models.Model):
     job = models.ForeignKey(Job, models.PROTECT, null=True, related_name="episodes")  # what it waits for
     submissions = models.ManyToManyField(Submission, related_name="episodes")
     accepted = models.OneToOneField(Submission, models.PROTECT, null=True, related_name="+")
+    time_limit = models.PositiveIntegerField(null=True)  # seconds on the clock
+    asks_assessment = models.BooleanField(default=False)  # and withholds the score from its solver until then
     banked_seconds = models.FloatField(default=0)  # worked before `clock_since`
     clock_since = models.DateTimeField(null=True)
     active_at = models.DateTimeField(default=timezone.now)  # the solver's last sign of life
@@ -91,6 +93,39 @@ class Episode(models.Model):
     @property
     def grade(self) -> Grade | None:
         return self.accepted.grade if self.accepted else None
+
+
+class Assessment(Immutable):
+    """What a solver thought of an episode before they saw its score."""
+
+    class Fair(models.TextChoices):
+        YES = "yes"
+        NO = "no"
+        UNSURE = "unsure", "Not sure"
+
+    episode = models.OneToOneField(Episode, models.PROTECT, related_name="assessment")
+    confidence = models.PositiveSmallIntegerField()  # from 1 to 5
+    fair = models.CharField(max_length=8, choices=Fair)
+    comment = models.TextField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"Confidence {self.confidence}, fair: {self.fair}"
+
+
+class Watch(models.Model):
+    """A lead who has opened somebody else's episode."""
+
+    episode = models.ForeignKey(Episode, models.PROTECT, related_name="watches")
+    watcher = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    seen_at = models.DateTimeField(default=timezone.now)  # kept fresh while they watch
+
+    class Meta:
+        verbose_name_plural = "watches"
+        constraints = [models.UniqueConstraint(fields=["episode", "watcher"], name="one_watch_per_person")]
+
+    def __str__(self) -> str:
+        return f"{self.watcher} watches {self.episode}"
 
 
 class Event(Immutable):

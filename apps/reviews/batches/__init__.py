@@ -1,0 +1,1 @@
+"""Handing tasks to annotators, and counting what comes back."""
