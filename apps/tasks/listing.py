@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import singledispatch
 
 from apps.tasks import languages, titles
+from apps.tasks.music.styles import style_of
 from apps.tasks.specs import CodeSpec, GeneralSpec, MusicSpec, SandboxSpec, TerminalSpec
 
 _GENERAL_ID = re.compile(r"s3k_\d+_(?P<industry>.+)_(?P<language>en|zh)_t(?P<tier>\d+)_rl_\d+")
@@ -89,16 +90,12 @@ def _general(spec: GeneralSpec) -> Listing:
 
 @describe.register
 def _music(spec: MusicSpec) -> Listing:
+    style = style_of(spec.tag)
     return Listing(
         title=titles.from_music_brief(spec.brief),
         language=spec.lang,
         keywords=spec.tag,
-        facts={
-            "Style": spec.tag,
-            "Tempo": f"{spec.bpm} BPM",
-            "Meter": spec.meter,
-            "Voices": str(spec.voices),
-        },
+        facts={"Style": f"{spec.tag} ({style.name})" if style else spec.tag},
     )
 
 

@@ -37,12 +37,14 @@ class Question(Generic[T]):
     model: str
     max_tokens: int
     reasoning_effort: str | None = None
+    response_format: Mapping[str, Any] | None = None
 
     @property
     def request(self) -> dict[str, Any]:
         effort = {"reasoning_effort": self.reasoning_effort} if self.reasoning_effort else {}
         limit = {"max_completion_tokens": self.max_tokens}
-        return {"model": self.model, **limit, **effort, "messages": list(self.messages)}
+        shape = {"response_format": self.response_format} if self.response_format else {}
+        return {"model": self.model, **limit, **effort, **shape, "messages": list(self.messages)}
 
 
 @dataclass

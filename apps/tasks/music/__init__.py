@@ -1,1 +1,1 @@
-"""What a music brief asks for. Plain Python, but for `corrections` and `preparing`."""
+"""What a music brief asks for. Plain Python, but for `corrections`, `form`, `panel` and `preparing`."""

@@ -6,7 +6,9 @@ from apps.episodes.models import State
 from apps.tasks import folders, history, splits
 from apps.tasks.browsing import LANGUAGES
 from apps.tasks.listing import describe
-from apps.tasks.models import Task
+from apps.tasks.models import Task, TaskRevision
+from apps.tasks.music import panel
+from apps.tasks.music.form import ConstraintsForm
 
 FOLDER_IS = {
     folders.Whereabouts.HERE: "On this server",
@@ -20,6 +22,12 @@ def detail(request: HttpRequest, task_id: str) -> HttpResponse:
     revision = task.revision
     if wanted := request.GET.get("revision"):
         revision = get_object_or_404(task.revisions, pk=wanted)
+    return page(request, task, revision)
+
+
+def page(
+    request: HttpRequest, task: Task, revision: TaskRevision, form: ConstraintsForm | None = None
+) -> HttpResponse:
     mine = task.episodes.filter(solver=signed_in(request))
     attempts = list(mine.select_related("accepted").prefetch_related("accepted__grades"))
     # The clock is not running in these states, so the brief must not be readable.
@@ -38,6 +46,7 @@ def detail(request: HttpRequest, task_id: str) -> HttpResponse:
         "task": task,
         "shown_revision": revision.pk,
         "brief": "" if halted else revision.spec.brief,
+        "constraints": None if halted else panel.of(revision, form),
         "halted": halted,
         "facts": {label: value for label, value in facts.items() if value},
         "folder": folder,

@@ -5,7 +5,8 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from apps.tasks import browsing, splits
-from apps.tasks.models import Family, Task
+from apps.tasks.models import Family, Task, TaskRevision
+from apps.tasks.music import corrections
 
 
 class Command(BaseCommand):
@@ -29,15 +30,25 @@ class Command(BaseCommand):
             order = {task_id: place for place, task_id in enumerate(ids)}
             tasks.sort(key=lambda task: order[task.pk])
         width = max((len(task.pk) for task in tasks), default=0)
+        extras = _constraints(tasks) if options["json"] else {}
         with suppress(BrokenPipeError):  # as in `tasks | head`
             for task in tasks:
                 plain = f"{task.pk:{width}}  {task.family:14}  {task.language}  {task.title}"
-                self.stdout.write(
-                    json.dumps(_as_json(task), ensure_ascii=False) if options["json"] else plain
-                )
+                values = _as_json(task) | extras.get(task.pk, {})
+                self.stdout.write(json.dumps(values, ensure_ascii=False) if options["json"] else plain)
         if not tasks and not options["json"]:
             empty = not Task.objects.exists()
             self.stderr.write("There are no tasks yet. Run `import_tasks`." if empty else "No task matches.")
+
+
+def _constraints(tasks: list[Task]) -> dict[str, dict[str, Any]]:
+    music = TaskRevision.objects.filter(
+        pk__in=[task.revision_id for task in tasks if task.family == Family.MUSIC]
+    )
+    return {
+        revision.task_id: {"constraints": corrections.current(revision).model_dump(mode="json")}
+        for revision in music.prefetch_related("promotions__amendment")
+    }
 
 
 def _as_json(task: Task) -> dict[str, Any]:

@@ -1,0 +1,27 @@
+"""What a brief says in so many words, in English or Chinese. What is unclear is left out."""
+
+from typing import Any
+
+from apps.tasks.music.patterns import arrangement, bars, dynamics, header
+from apps.tasks.music.patterns.wording import normalised, without_numbered_style
+
+
+def stated(brief: str, tag: str) -> dict[str, Any]:
+    """The values that only the brief can give."""
+    text = without_numbered_style(normalised(brief), tag)
+    found = {
+        "key": header.key(text),
+        **bars.length(text),
+        **bars.opening(text),
+        "dynamics": dynamics.plan(text),
+        "instruments": arrangement.instruments(text),
+        "texture": arrangement.texture(text),
+        "no_ornaments": arrangement.no_ornaments(text),
+    }
+    return {field: value for field, value in found.items() if value is not None}
+
+
+def repeated(brief: str, tag: str) -> dict[str, set[Any]]:
+    """Every value that the brief gives for what the row also holds."""
+    text = without_numbered_style(normalised(brief), tag)
+    return {"bpm": header.tempos(text), "meter": header.meters(text), "voices": header.voice_counts(text)}
