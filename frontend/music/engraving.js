@@ -1,11 +1,14 @@
 // Draws a tune with abcjs, and says where in the answer each drawn note is written.
 import abcjs from "abcjs";
 import { cleanTune } from "./cleaning.js";
+import { voiceLabels } from "./names.js";
 import { layOut } from "./systems.js";
 
 const SCALE = 0.85;
+const NARROWEST = 600; // a narrower pane shows the same systems, smaller
 const LONGEST_NAME = 14;
 const FORMAT = {
+  staffsep: 70,
   titlefont: "sans-serif 15 bold",
   subtitlefont: "sans-serif 12",
   composerfont: "sans-serif 10 italic",
@@ -15,16 +18,17 @@ const FORMAT = {
   measurefont: "sans-serif 9 italic",
 };
 
-function shortName(voice) {
-  const letters = Array.from(voice?.name || voice?.id || "");
-  return letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME - 1).join("")}…` : letters.join("");
+function shortened(name = "") {
+  const letters = Array.from(name);
+  const most = /\p{Script=Han}/u.test(name) ? LONGEST_NAME / 2 : LONGEST_NAME;
+  return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : name;
 }
 
 /** Gives the notes and rests as `{at, end, element, system}`, in the order they are written. */
 export function engrave(paper, text, performance, paneWidth) {
   const { abc, origins } = cleanTune(text, performance);
   const { voices } = performance;
-  const width = Math.max(paneWidth / SCALE - 30, 320);
+  const width = Math.max(paneWidth / SCALE - 30, NARROWEST);
   const spanOf = ({ startChar, endChar }) => {
     const written = abc.slice(startChar, endChar);
     const first = startChar + written.length - written.trimStart().length;
@@ -36,7 +40,8 @@ export function engrave(paper, text, performance, paneWidth) {
     const holds = ([, at, end]) => at < span.end && span.at < end;
     return voices.map(({ bars }) => bars.findIndex(holds) + 1).find(Boolean);
   };
-  const nameOf = (id) => (voices.length > 1 ? shortName(voices.find((voice) => voice.id === id)) : "");
+  const labels = voiceLabels(voices);
+  const nameOf = (id) => (voices.length > 1 ? shortened(labels.get(id)) : "");
 
   const [tune] = abcjs.renderAbc(paper, abc, {
     staffwidth: width,

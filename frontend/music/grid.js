@@ -1,6 +1,7 @@
 // Voices by bars, showing which bars are short or long. One tab stop; the arrow keys move within it.
 import { fill, h } from "../dom.js";
 import { plural } from "../format.js";
+import { voiceLabels } from "./names.js";
 
 const MOST_CELLS = 3000;
 const SIGNS = { full: "", short: "−", long: "+", edge: "◦", missing: "×" };
@@ -65,8 +66,9 @@ export function barGrid(element, { onPick = () => {} } = {}) {
   function draw() {
     const numbers = Array.from({ length: columns }, (_, index) => index + 1);
     const heading = (number) => h("th", { scope: "col" }, h(number % 4 === 1 ? "span" : "span.visually-hidden", {}, number));
-    const rowOf = ({ id, name, bars }) => {
-      const label = name || `Voice ${id}`;
+    const labels = voiceLabels(voices);
+    const rowOf = ({ id, bars }) => {
+      const label = labels.get(id);
       const cellOf = (number) => {
         const [fit, title] = [bars[number - 1]?.fit ?? "missing", describe(label, number, bars[number - 1])];
         return h("td", { "data-fit": fit, tabindex: -1, title, "aria-label": title }, SIGNS[fit]);

@@ -2,6 +2,7 @@
 import { fill, h, setText } from "../dom.js";
 import { clock } from "../format.js";
 import { downloadMidi } from "./midi.js";
+import { voiceLabels } from "./names.js";
 import { lastWhere, placesIn } from "./places.js";
 import { createPlayer } from "./player.js";
 import { sheetView } from "./sheet.js";
@@ -81,7 +82,7 @@ export function pieceView(element, { onPick = () => {} } = {}) {
   }
 
   function showVoices() {
-    const voices = performance.voices.map(({ id, name }) => [id, name || `Voice ${id}`]);
+    const voices = [...voiceLabels(performance.voices)];
     if (JSON.stringify(voices) === shownVoices) return;
     shownVoices = JSON.stringify(voices);
     const switchOf = ([id, name]) => {

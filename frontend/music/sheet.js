@@ -5,13 +5,15 @@ import { lastWhere } from "./places.js";
 
 const REACH = 40; // pixels between a click and the note that it means
 const QUICK = 60; // milliseconds of drawing that typing does not notice
+const SIDES = [["left", "width", 1], ["right", "width", -1], ["top", "height", 1], ["bottom", "height", -1]];
 const UNDRAWABLE = "This tune could not be engraved. It can still be played, and its grade is not affected.";
 
 export function sheetView({ onPick }) {
   const paper = h("div.piece-paper");
   const cursor = h("div.piece-cursor", { hidden: true });
+  const band = h("div.piece-band", { hidden: true });
   const message = h("p.empty", { role: "status" });
-  const page = h("div.piece-page", { onclick: pick }, paper, cursor);
+  const page = h("div.piece-page", { onclick: pick }, band, paper, cursor);
   const element = h("div.piece-sheet", { tabindex: 0, role: "group", "aria-label": "Score" }, message, page);
   const marked = { picked: [], sounding: [] };
   let piece, waiting, selection, moment, followed;
@@ -54,6 +56,18 @@ export function sheetView({ onPick }) {
     marked[name] = chosen;
   }
 
+  function markPicked(chosen) {
+    mark("picked", chosen);
+    band.hidden = !chosen.length;
+    const origin = page.getBoundingClientRect();
+    const boxes = chosen.filter(({ system }) => system === chosen[0].system).map((glyph) => glyph.element.getBoundingClientRect());
+    // In percent, as the drawing stretches with the pane.
+    for (const [side, size, sign] of SIDES) {
+      const gap = boxes.reduce((least, box) => Math.min(least, sign * (box[side] - origin[side])), Infinity);
+      band.style[side] = `${(100 * gap) / origin[size]}%`;
+    }
+  }
+
   /** Scrolls this pane alone, to the whole system if it fits and otherwise to the note. */
   function bringIn({ system, element: note }) {
     const pane = element.getBoundingClientRect();
@@ -75,7 +89,7 @@ export function sheetView({ onPick }) {
       .sort((one, other) => one.away - other.away)[0];
     if (!(reached?.away < REACH)) return;
     selection = { span: reached.glyph };
-    mark("picked", [reached.glyph]);
+    markPicked([reached.glyph]);
     onPick(reached.glyph);
   }
 
@@ -87,7 +101,7 @@ export function sheetView({ onPick }) {
     const caret = () => [within({ at: span.at, end: span.line.end })[0] ?? within(span.line).at(-1)].filter(Boolean);
     const chosen = span.line ? caret() : within(span);
     selection = { span, unseen: scroll && (Boolean(waiting) || !drawnWidth) };
-    mark("picked", chosen);
+    markPicked(chosen);
     if (scroll && chosen.length && !waiting) bringIn(chosen[0]);
   }
 

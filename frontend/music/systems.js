@@ -3,9 +3,9 @@
 import keys from "abcjs/src/parse/abc_parse_key_voice.js";
 import { lastWhere } from "./places.js";
 
-const MARGIN = 150;
+const MARGIN = 140;
 const BAR_WIDTH = 36;
-const NOTE_WIDTH = 19;
+const NOTE_WIDTH = 18;
 
 const isNote = (element) => element.el_type === "note";
 const inForce = (key) => key.accidentals.filter(({ acc }) => acc !== "natural");

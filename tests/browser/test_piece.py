@@ -99,6 +99,7 @@ def test_a_graded_piece_is_seen_heard_and_followed_to_its_source(console, page, 
     expect(cell).to_have_text("−")
     expect(picked).to_have_count(1)
     expect(picked).to_be_in_viewport()
+    assert piece.locator(".piece-sheet").evaluate("sheet => sheet.scrollTop") > 0
 
     cell.focus()
     for key in ("ArrowDown", "End", "Enter"):
