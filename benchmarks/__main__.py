@@ -17,6 +17,8 @@ BENCHMARKS = {
     "search": "catalogue.search_speed",
     "systems-start": "systems.start_speed",
     "tool-call": "systems.call_speed",
+    "music-grading": "music.grading_speed",
+    "music-scaling": "music.scaling",
 }
 
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 # A fence may follow words on its line, or the last bar.
-_FENCE = re.compile(r"(?:```++|~~~++)[\w+-]*+(?:[ ]++[\w{][^`|\n]*+)?[ ]*+$", re.MULTILINE)
+_FENCE = re.compile(r"(?:`(?<!``)``++|~(?<!~~)~~++)[\w+-]*+(?:[ ]++[\w{][^`|\n]*+)?[ ]*+$", re.MULTILINE)
 _KEY = re.compile(r"^ *+K:|\[K:", re.MULTILINE)
-_NUMBER = re.compile(r"^ *+X: *+[0-9]*+ *+(?:%|$)", re.MULTILINE)
+_NUMBER = re.compile(r"X: *+[0-9]*+ *+(?:%|$)", re.MULTILINE)
 _FIELD = re.compile(r"^ *+\[?[KLMPQTVX]:", re.MULTILINE)
 
 
@@ -33,6 +33,7 @@ def extract(text: str) -> Extract:
     keyed = [block for block in blocks if _KEY.search(text, *block)]
     at, end = keyed[-1] if keyed else (0, len(text))
     numbers = [found.start() for found in _NUMBER.finditer(text, at, end)]
+    numbers = [number for number in numbers if not text[number - 1 : number].isalnum()]
     spans = zip(numbers, [*numbers[1:], end], strict=False)
     tunes = [span for span in spans if _KEY.search(text, *span)]
     if len(tunes) > 1:

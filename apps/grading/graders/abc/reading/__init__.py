@@ -1,6 +1,6 @@
 """Read an answer as ABC 2.1. docs/abc.md gives the rules."""
 
-from operator import attrgetter, itemgetter
+from operator import attrgetter
 
 from ..extraction import Extract, extract, plain
 from ..score import Problem, Score
@@ -16,7 +16,6 @@ from .staff import Staff
 __all__ = ["ANSWER_LIMIT", "read"]
 
 _WHOLE = 2**7 * 3**2 * 5 * 7  # enough for all common lengths and tuplets
-_PITCH = itemgetter(2)
 
 
 def read(answer: str) -> Score:
@@ -105,9 +104,8 @@ def _review(staff: Staff, context: Context) -> None:
         context.report(f"The voice {name} has no music. Write it after [V:{name}], or remove it.", voice.at)
     elif len(voice.bars) == 1 and voice.bars[0].length >= 2 * (voice.bars[0].full or context.whole):
         context.report(f"The voice {name} has no bar lines. Write | after each bar.", voice.bars[0].at)
-    pitches = set(map(_PITCH, voice.notes))
-    if pitches and not 0 <= min(pitches) <= max(pitches) <= 127:
-        at = next(at for _, _, pitch, at in voice.notes if not 0 <= pitch <= 127)
+    if context.may_leave_midi and (beyond := [at for *_, pitch, at in voice.notes if not 0 <= pitch <= 127]):
+        at = beyond[0]
         context.report("This note is beyond any instrument, and is read as a rest. Write it nearer C.", at, 1)
         for bar in voice.bars:
             bar.notes = [note for note in bar.notes if 0 <= note[2] <= 127]

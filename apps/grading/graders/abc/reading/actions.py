@@ -36,6 +36,20 @@ def sound(staff: Staff, chord: Chord, at: int) -> None:
     staff.time = time + staff.length
 
 
+def plain_sound(staff: Staff, chord: tuple[int, list[tuple[int, int]]], at: int) -> None:
+    """A shorter way for a note, chord or rest that has only steps and one length."""
+    length, tones = chord
+    if staff.stretches:
+        above, below = staff.stretches.pop()
+        length = staff.context.ticks(length * above, below)
+    time, pitches = staff.time, staff.pitches
+    for step, offset in tones:
+        staff.notes.append((time, length, pitches[step], at + offset))
+    if pitches is not staff.scale or staff.signature.explicit:
+        staff.unsorted = True
+    staff.time, staff.length = time + length, length
+
+
 def _barline(staff: Staff, text: str, at: int) -> None:
     staff.close(at + len(text))
     for kind, passes in repeats.signs_of(text):

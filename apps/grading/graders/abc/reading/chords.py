@@ -1,5 +1,6 @@
 """What a note, a rest or a chord spells, whatever its key and its place."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
@@ -13,6 +14,10 @@ _OCTAVES = ("", ",", ",,", ",,,", "'", "''")
 _PITCHES = {
     name: tokens.pitch_at(name) for name in map("".join, product(("", *"^_="), "CDEFGABcdefgabzx", _OCTAVES))
 }
+_STEPS = {
+    name: step for name, (step, _) in _PITCHES.items() if step is not None and name[0] in "CDEFGABcdefgab"
+}
+_NAME = re.compile(r".[,']*")
 _LENGTHS = {length: tokens.fraction(length) for length in ("", "/", "/2", "/4", "3/2", *"123468")}
 
 
@@ -24,6 +29,29 @@ class Chord:
     tones: list[Tone]
     extras: list[tuple[str, int]]  # other tokens within it, and their offsets
     slip: str = ""
+
+
+def common_note(text: str, unit: int) -> tuple[int, int] | None:
+    """The length and step of a note that needs only looking up."""
+    name = text.rstrip("0123456789/")
+    step, fraction = _STEPS.get(name), _LENGTHS.get(text[len(name) :])
+    if step is None or fraction is None or unit % fraction[1]:
+        return None
+    return unit * fraction[0] // fraction[1], step
+
+
+def common_chord(text: str, unit: int) -> tuple[int, list[tuple[int, int]]] | None:
+    """Likewise a chord's length, and each step with its offset."""
+    inside, _, length = text.partition("]")
+    fraction, tones, offset = _LENGTHS.get(length), [], 1
+    if fraction is None or unit % fraction[1]:
+        return None
+    for name in _NAME.findall(inside, 1):
+        if name not in _STEPS:
+            return None
+        tones.append((_STEPS[name], offset))
+        offset += len(name)
+    return (unit * fraction[0] // fraction[1], sorted(tones)) if tones else None
 
 
 def note_of(text: str, unit: int, context: Context) -> Chord:
@@ -66,6 +94,7 @@ def _add(chord: Chord, note: str, offset: int, unit: int, divisor: int, context:
     if step is None:
         chord.slip = "This note is beyond any instrument, and is read as a rest. Write fewer octave signs."
     elif step != tokens.REST:
+        context.may_leave_midi |= not 7 <= step < 70
         chord.tones.append((step, length, accidental, offset, False))
 
 

@@ -16,6 +16,7 @@ class Context:
         self.finer = 1  # how many times more ticks would have made every length exact
         self.symbols = Symbols()
         self.written_bars = limits.Allowance(limits.BAR_LIMIT, "bars in all voices")
+        self.may_leave_midi = False  # spares most tunes a search for pitches below 0 or above 127
         self.accidentals_reach = "pitch"
         self._said: Counter[str] = Counter()
 

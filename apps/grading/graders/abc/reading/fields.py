@@ -24,7 +24,7 @@ class Fields:
         # Holds what every voice starts with. Fields go to it until the body names a voice or has music.
         self._header = Staff(context, Voice("", 0))
         self._key_at = context.score.at
-        self._current: Staff | None = None
+        self.current: Staff | None = None
         self._declared: Staff | None = None  # the header's last voice, which its %%MIDI lines are about
         self._programs: dict[int, int] = {}  # by channel
         self._readers = {
@@ -50,11 +50,11 @@ class Fields:
 
     def staff(self, at: int) -> Staff:
         """The one that music goes to."""
-        if self._current is None:
-            self._current = next(iter(self.staves.values()), None) or self._named("1", at)
-        if not self._current.begun:
-            self._begin(self._current)
-        return self._current
+        if self.current is None:
+            self.current = next(iter(self.staves.values()), None) or self._named("1", at)
+        if not self.current.begun:
+            self._begin(self.current)
+        return self.current
 
     def finish(self) -> None:
         for place, staff in enumerate(self.staves.values(), 1):
@@ -67,7 +67,7 @@ class Fields:
                 voice.program = self._programs.get(staff.channel or place, self._header.voice.program)
 
     def _target(self, at: int) -> Staff:
-        return self._header if self._current is None else self.staff(at)
+        return self._header if self.current is None else self.staff(at)
 
     def _named(self, name: str, at: int) -> Staff:
         if name not in self.staves:
@@ -97,7 +97,7 @@ class Fields:
         staff.record(Key(key.tonic, key.mode, key.fifths, key.name, staff.time, at))
 
     def _key(self, value: str, at: int) -> None:
-        if not self.has_key and self._current is not None:
+        if not self.has_key and self.current is not None:
             self.context.report("The K: field ends the header. Put it before the first music.", at)
         staff = self._target(at)
         signature, found = keys.key_of(value, staff.signature)
@@ -148,8 +148,8 @@ class Fields:
             self.context.report("This V: field names no voice. Write V:1.", at)
             return
         staff = self._named(name, at)
-        if self.has_key or self._current or self.context.text[at : at + 1] == "[":
-            self._current = staff
+        if self.has_key or self.current or self.context.text[at : at + 1] == "[":
+            self.current = staff
         else:
             self._declared = staff
         if not rest:
@@ -186,7 +186,7 @@ class Fields:
         if found := REACH.match(value):
             self.context.accidentals_reach = found[1]
         elif found := MIDI.match(value):
-            staff = self._current or self._declared or self._header
+            staff = self.current or self._declared or self._header
             number = int(found[3] or found[2])
             if found[1] == "channel":
                 staff.channel = int(found[2])

@@ -9,8 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..score import Bar
-from . import actions, limits, slips, tokens
-from .chords import chord_of, note_of
+from . import actions, chords, limits, slips, tokens
 from .context import Context
 from .fields import Fields
 from .staff import Staff
@@ -25,6 +24,7 @@ class Music:
         self.context = context
         self.fields = fields
         self._known: dict[int, _Known] = defaultdict(lambda: ({}, {}))  # by unit length
+        self._switches: dict[str, Staff] = {}  # by tokens such as [V:1]
         self._idle: set[str] = set()  # slurs and layout, which change no note
 
     def read(self, line: str, at: int) -> None:
@@ -44,7 +44,7 @@ class Music:
         remaining = iter(found)
         # Fields that open the line come first, as music before any V: makes a voice of its own.
         for token in found:
-            if token[2:3] != ":" or tokens.kind_of(token) != "field":
+            if token not in self._switches and (token[2:3] != ":" or tokens.kind_of(token) != "field"):
                 break
             at = self._field(next(remaining), at)
         else:
@@ -54,7 +54,13 @@ class Music:
 
     def _field(self, token: str, at: int) -> int:
         self.context.score.characters -= len(token) - token.count(" ")
-        self.fields.read(token[1], token.rstrip(" ")[3:-1].strip(), at)
+        if token in self._switches:
+            self.fields.current = self._switches[token]
+        else:
+            value = token.rstrip(" ")[3:-1].strip()
+            self.fields.read(token[1], value, at)
+            if token[1] == "V" and value in self.fields.staves:
+                self._switches[token] = self.fields.staves[value]
         return at + len(token)
 
     def _until_field(self, staff: Staff, remaining: Iterator[str], at: int) -> tuple[str, int] | None:
@@ -101,14 +107,24 @@ class Music:
     def _learn(self, token: str, unit: int) -> tuple[actions.Action, Any] | None:
         """None for a field, or for a token that does nothing."""
         plain, others = self._known[unit]
-        kind, text = tokens.kind_of(token), token.rstrip(" ")
+        text = token.rstrip(" ")
+        if common := chords.common_note(text, unit):
+            length, step = common
+            plain[token] = length, step, len(token)
+            return actions.plain_sound, (length, [(step, 0)])
+        kind = tokens.kind_of(token)
         if kind == "note":
-            note = note_of(text, unit, self.context)
-            if note.tones and not note.slip and text[0] not in "^_=":
-                plain[token] = note.length, note.tones[0][0], len(token)
-            others[token] = actions.sound, note
+            note = chords.note_of(text, unit, self.context)
+            if note.slip or text[0] in "^_=":
+                others[token] = actions.sound, note
+            else:
+                others[token] = actions.plain_sound, (note.length, [(tone[0], 0) for tone in note.tones])
+                if note.tones:
+                    plain[token] = note.length, note.tones[0][0], len(token)
+        elif kind == "chord" and (chord := chords.common_chord(text, unit)):
+            others[token] = actions.plain_sound, chord
         elif kind == "chord":
-            others[token] = actions.sound, chord_of(text, unit, self.context)
+            others[token] = actions.sound, chords.chord_of(text, unit, self.context)
         elif kind in actions.BY_KIND:
             others[token] = actions.BY_KIND[kind], text
         elif kind != "field":

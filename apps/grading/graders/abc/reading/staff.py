@@ -1,5 +1,6 @@
 """One voice as it is written, before its repeats are played out and its ties joined."""
 
+from dataclasses import dataclass, field
 from operator import itemgetter
 
 from ..score import Bar, Key, Mark, Meter, Note, Tempo, Voice
@@ -11,40 +12,46 @@ Event = Mark | Key | Meter | Tempo
 IN_ORDER = itemgetter(0, 2, 1)
 
 
+@dataclass(slots=True, eq=False)
 class Staff:
-    def __init__(self, context: Context, voice: Voice) -> None:
-        self.context = context
-        self.voice = voice
-        self.begun = False
-        self.properties: dict[str, str] = {}
-        self.words = ""  # after its id
-        self.channel: int | None = None
-        self.signature = keys.Signature()
-        self.unit = 0
-        self.meter: Meter | None = None
-        self.scale: list[int] = []  # the pitch of each step under the key signature
-        self.pitches = self.scale  # the same list, until the bar has an accidental
-        self.shift = 0
+    context: Context
+    voice: Voice
+    begun: bool = False
+    properties: dict[str, str] = field(default_factory=dict)
+    words: str = ""  # after its id
+    channel: int | None = None
+    signature: keys.Signature = field(default_factory=keys.Signature)
+    unit: int = 0
+    meter: Meter | None = None
+    shift: int = 0
+    scale: list[int] = field(default_factory=list)  # the pitch of each step under the key signature
+    pitches: list[int] = field(default_factory=list)  # the same list, until the bar has an accidental
 
-        self.bars: list[Bar] = []
-        # Each with the index of the bar that it is in, or comes before.
-        self.events: list[tuple[int, Event]] = []
-        self.ties: list[tuple[int, int, int]] = []  # then the note's onset and offset
-        self.signs: list[Sign] = []
-        self.overlaid = False
+    bars: list[Bar] = field(default_factory=list)
+    overlaid: bool = False
+    # Each with the index of the bar that it is in, or comes before.
+    events: list[tuple[int, Event]] = field(default_factory=list)
+    ties: list[tuple[int, int, int]] = field(default_factory=list)  # then the note's onset and offset
+    signs: list[Sign] = field(default_factory=list)
 
-        # The bar being written.
-        self.notes: list[Note] = []
-        self.start = self.time = self.at = self.end = self.full = self.next_full = 0
-        self.length = 0  # of the last note, chord or rest
-        self.unsorted = False
-        self.overlays = 0
-        self.overlaid_end: int | None = None  # where it had come to when an overlay began
-        self.revisited = 0  # how many bars back an overlay has gone
-        self.stretches: list[tuple[int, int]] = []  # fractions for the coming notes, the next one last
+    # The bar being written.
+    notes: list[Note] = field(default_factory=list)
+    start: int = 0
+    time: int = 0
+    at: int = 0
+    end: int = 0
+    full: int = 0
+    next_full: int = 0
+    length: int = 0  # of the last note, chord or rest
+    unsorted: bool = False
+    overlays: int = 0
+    overlaid_end: int | None = None  # where it had come to when an overlay began
+    revisited: int = 0  # how many bars back an overlay has gone
+    stretches: list[tuple[int, int]] = field(default_factory=list)  # of the coming notes, the next one last
 
     def tune(self) -> None:
         self.shift = keys.transposition_of(self.properties)
+        self.context.may_leave_midi |= bool(self.shift)
         octave = [
             sum(pair) + self.shift for pair in zip(keys.SEMITONES, self.signature.alterations(), strict=True)
         ]
