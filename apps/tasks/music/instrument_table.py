@@ -52,7 +52,7 @@ def _row(
     )
 
 
-# A program is taken for the first instrument that has it. A spelling with a dot is an abbreviation, which
+# The first program is the one to play it with. A spelling with a dot is an abbreviation, which
 # counts in the name of a voice (with or without the dot) but not in prose.
 # fmt: off
 INSTRUMENTS = {row.name: row for row in (
@@ -87,8 +87,10 @@ INSTRUMENTS = {row.name: row for row in (
     _row("electric bass", (33, 34, 36, 37), 23, 67, "bass", "bass", "bass guitar,e bass,电贝斯", 12),
     _row("fretless bass", (35,), 23, 67, "bass", "electric bass,bass", "fretless,无品贝斯,无品贝司", 12),
     _row("synth bass", (38, 39, 87), 21, 72, "bass", "bass,synth",
-         "analog bass synth,bass synth,analog bass,sub bass,模拟贝斯合成器,贝斯合成器,合成器贝斯,合成贝斯", 12),
-    _row("strings", (48, 49, 44, 45, 50, 51), 24, 103, "treble", "", "string section,string.,str.,弦乐组,弦乐"),
+         "analog bass synth,bass synth,analog bass,sub bass,"
+         "模拟贝斯合成器,贝斯合成器,合成器贝斯,合成贝斯", 12),
+    _row("strings", (48, 49, 44, 45, 50, 51), 24, 103, "treble", "",
+         "string section,string.,str.,弦乐组,弦乐"),
     _row("guitar", (25, 24, 26, 27, 28, 29, 30), 38, 88, "treble", "", "gtr.,gt.,guit.,git.,吉他", 12),
     _row("acoustic guitar", (25, 24), 38, 84, "treble", "guitar", "木吉他,原声吉他", 12),
     _row("nylon guitar", (24,), 38, 84, "treble", "acoustic guitar,guitar",
@@ -118,7 +120,8 @@ INSTRUMENTS = {row.name: row for row in (
     _row("soprano sax", (64,), 56, 88, "treble", "sax,woodwinds", "soprano saxophone,高音萨克斯"),
     _row("alto sax", (65,), 49, 81, "treble", "sax,woodwinds", "alto saxophone,a sax.,中音萨克斯"),
     _row("tenor sax", (66,), 44, 76, "treble", "sax,woodwinds", "tenor saxophone,t sax.,次中音萨克斯", 12),
-    _row("baritone sax", (67,), 36, 69, "bass", "sax,woodwinds", "baritone saxophone,bari sax,上低音萨克斯", 12),
+    _row("baritone sax", (67,), 36, 69, "bass", "sax,woodwinds",
+         "baritone saxophone,bari sax,上低音萨克斯", 12),
     _row("trumpet", (56, 59), 52, 86, "treble", "brass", "cornet,tpt.,trp.,tp.,tr.,小号"),
     _row("horn", (60,), 35, 77, "treble", "brass", "french horn,corno,hn.,hrn.,cor.,圆号,法国号"),
     _row("trombone", (57,), 34, 77, "bass", "brass", "bass trombone,tbn.,trb.,tbne.,长号"),
@@ -131,7 +134,7 @@ INSTRUMENTS = {row.name: row for row in (
     _row("erhu", (110, 40), 62, 98, "treble", "", "二胡"),
     _row("yangqin", (15,), 41, 93, "grand", "", "dulcimer,扬琴"),
     _row("synth lead", (80, 81, 82, 83, 84, 85, 86, 87), 36, 108, "treble", "synth",
-         "lead synth,合成器主音,主音合成器,合成主音"),
+         "lead synth,lead.,合成器主音,主音合成器,合成主音"),
     _row("bell lead", (98, 14, 8, 9, 10, 11, 88, 112), 48, 108, "treble", "synth lead,synth",
          "bell.,钟声主音,铃音主音,钟音主音"),
     _row("pad", (89, 88, 90, 91, 92, 93, 94, 95, 50, 51), 24, 108, "treble", "synth",
@@ -141,7 +144,8 @@ INSTRUMENTS = {row.name: row for row in (
          "synth pluck,pluck synth,pluck.,拨弦合成器,弹拨合成器"),
     _row("synth", (81, *range(80, 104)), 21, 108, "treble", "", "synthesizer,syn.,合成器"),
     _row("drums", (0,), 0, 127, "perc", "percussion",
-         "drum,drum kit,drum set,drumkit,drumset,kit.,dr.,drs.,snare.,kick.,hi hat.,bass drum,架子鼓,爵士鼓,鼓组,鼓"),
+         "drum,drum kit,drum set,drumkit,drumset,kit.,dr.,drs.,snare.,kick.,hi hat.,bass drum,"
+         "架子鼓,爵士鼓,鼓组,鼓"),
     _row("drum machine", (0,), 0, 127, "perc", "drums,percussion", "鼓机"),
     _row("percussion", (0,), 0, 127, "perc", "", "conga,bongo,shaker,pandeiro,surdo,perc.,打击乐器,打击乐"),
 )}
@@ -154,11 +158,13 @@ ENSEMBLES = {row.name: row for row in (
     Ensemble("string ensemble", ("strings",), _QUARTET, ("string orchestra", "弦乐合奏", "弦乐团", "弦乐队")),
     Ensemble("brass quintet", _BRASS, _BRASS, ("铜管五重奏",)),
     Ensemble("woodwind quintet", _WINDS, _WINDS, ("wind quintet", "木管五重奏")),
-    Ensemble("woodwind trio", ("woodwinds",) * 3, ("flute", "clarinet", "bassoon"), ("wind trio", "木管三重奏")),
+    Ensemble("woodwind trio", ("woodwinds",) * 3, ("flute", "clarinet", "bassoon"),
+             ("wind trio", "木管三重奏")),
     Ensemble("full orchestra", ("woodwinds", "brass", "strings"),
              ("flute", "clarinet", "trumpet", "violin", "viola", "cello"),
              ("orchestra", "管弦乐团", "管弦乐队", "交响乐团"), ("timpani", "harp", "percussion")),
-    Ensemble("sax section", ("sax",), ("alto sax", "tenor sax"), ("saxophone section", "萨克斯声部", "萨克斯组")),
+    Ensemble("sax section", ("sax",), ("alto sax", "tenor sax"),
+             ("saxophone section", "萨克斯声部", "萨克斯组")),
     Ensemble("piano four hands", ("piano",), ("piano",) * 4, ("钢琴四手联弹", "四手联弹")),
 )}
 # fmt: on

@@ -1,6 +1,5 @@
 """Whether each instrument of the brief has a voice that is named for it and stays in its range."""
 
-from bisect import bisect_left, bisect_right
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -14,6 +13,7 @@ from apps.grading.graders.abc.content.naming import (
     is_drums,
     likeness,
 )
+from apps.grading.graders.abc.ramp import ramp
 from apps.grading.graders.abc.score import Score, Voice
 from apps.tasks.music.constraints import Constraints
 from apps.tasks.music.instrument_table import INSTRUMENTS, Instrument
@@ -37,7 +37,8 @@ class _Fit(NamedTuple):
 class _Player:
     def __init__(self, voice: Voice, claim: Claim) -> None:
         self.voice, self.claim = voice, claim
-        self.pitches = sorted(map(itemgetter(2), voice.notes))
+        self.pitches = list(map(itemgetter(2), voice.notes))
+        self.used = set(self.pitches)
 
     def fit(self, wanted: Instrument) -> _Fit:
         named = likeness(self.claim, wanted)
@@ -51,16 +52,13 @@ class _Player:
         shifts = (0,) if self.voice.transposition else (0, row.written_above)
         shift = max(shifts, key=lambda shift: self._inside(row, shift))
         inside = self._inside(row, shift)
-        ramp = min(1.0, max(0.0, (inside - NONE_IN_RANGE) / (FULL_IN_RANGE - NONE_IN_RANGE)))
-        return _Fit(named * ramp, named, inside, shift, row)
+        return _Fit(named * ramp(inside, NONE_IN_RANGE, FULL_IN_RANGE), named, inside, shift, row)
 
     def _inside(self, row: Instrument, shift: int) -> float:
         if row.percussion:
             return 1.0
-        pitches = self.pitches
-        return (bisect_right(pitches, row.high + shift) - bisect_left(pitches, row.low + shift)) / len(
-            pitches
-        )
+        outside = self.used.difference(range(row.low + shift, row.high + shift + 1))
+        return 1 - sum(map(outside.__contains__, self.pitches)) / len(self.pitches) if outside else 1.0
 
 
 def check(score: Score, constraints: Constraints) -> Result:
@@ -100,7 +98,8 @@ def check(score: Score, constraints: Constraints) -> Result:
     detail = (
         f"Asked for {', '.join(entry.name for entry in listed)}. Of {len(judged)} voices, "
         f"{sum(fit.named == 1 for _, fit in judged)} are named for their instrument and "
-        f"{sum(fit.credit == 1 for _, fit in judged)} of those keep {FULL_IN_RANGE:.0%} of their notes in its range."
+        f"{sum(fit.credit == 1 for _, fit in judged)} of those are in its range "
+        f"(full marks at {FULL_IN_RANGE:.0%} of the notes)."
     )
     if unknown:
         detail += f" Not checked: {', '.join(unknown)}."
@@ -125,7 +124,8 @@ def _findings(player: _Player, fit: _Fit) -> list[Finding]:
         span = f"{_spelt(low)} to {_spelt(high)}{' as written' if fit.shift else ''}"
         for number, bar in enumerate(voice.bars, 1):
             if note := next((note for note in bar.notes if not low <= note[2] <= high), None):
-                message = f"{_spelt(note[2])} is too {'low' if note[2] < low else 'high'} for the {row.name} ({span})."
+                side = "low" if note[2] < low else "high"
+                message = f"{_spelt(note[2])} is too {side} for the {row.name} ({span})."
                 findings.append(Finding(message, note[3], voice.id, number))
                 if len(findings) >= _FINDINGS_PER_VOICE:
                     break

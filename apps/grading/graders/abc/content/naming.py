@@ -13,8 +13,11 @@ RELATED = 0.5
 _LABEL_LIMIT = 80
 _HAND = re.compile(r"(?<![a-z])([rl]\.? ?h|(right|left)([ _-]?hand)?|upper|lower)(?![a-z])|[左右]手", re.I)
 _SECTIONS = frozenset({"strings", "woodwinds", "brass"})
-_BY_PROGRAM = {
-    program: row for row in reversed(INSTRUMENTS.values()) if not row.percussion for program in row.programs
+# These words are as often the role of another instrument's part: "Organ Bass", "Lead Guitar".
+_ROLES = frozenset({"bass", "synth lead", "arpeggiator", "pad"})
+_PITCHED = [row for row in reversed(INSTRUMENTS.values()) if not row.percussion]
+_BY_PROGRAM = {program: row for row in _PITCHED for program in row.programs} | {
+    row.program: row for row in _PITCHED
 }
 
 
@@ -28,8 +31,7 @@ class Claim(NamedTuple):
     @property
     def instrument(self) -> Instrument | None:
         played = None if self.program is None else _BY_PROGRAM.get(self.program)
-        # "Bass" is as often the lowest part of an organ or a piano as an instrument.
-        if self.named and not (played and self.named[0].name == "bass"):
+        if self.named and not (played and self.named[0].name in _ROLES):
             return self.named[0]
         return played or (INSTRUMENTS["piano"] if self.hand else None)
 
@@ -48,7 +50,7 @@ def _claim(name: str, label: str, program: int | None, percussion: bool) -> Clai
     if percussion:
         named = [row for row in named if row.percussion] or [INSTRUMENTS["percussion"]]
     # One voice is one instrument, so a list of them earns nothing more.
-    named = sorted(named, key=lambda row: row.name == "bass")[:1]
+    named = sorted(named, key=lambda row: row.name in _ROLES)[:1]
     hand = not named and bool(_HAND.search(f"{name} {label}"))
     return Claim(tuple(named), None if percussion else program, hand)
 
@@ -56,11 +58,15 @@ def _claim(name: str, label: str, program: int | None, percussion: bool) -> Clai
 def claims_of(voices: Sequence[Voice]) -> list[Claim]:
     """A piano is named once, at its upper staff, so an unnamed voice after it is its lower one."""
     claims = [claim_of(voice) for voice in voices]
-    for i in range(len(claims) - 1, 0, -1):
+    for i in range(1, len(claims)):
         above = claims[i - 1].instrument
-        if claims[i].silent and above and above.two_staves:
+        if claims[i].silent and above and (above.two_staves or (len(claims) == 2 and _plucked(above))):
             claims[i] = claims[i - 1]
     return claims
+
+
+def _plucked(row: Instrument) -> bool:
+    return not row.kinds.union([row.name]).isdisjoint({"guitar", "pipa"})
 
 
 def instrument_of(voice: Voice) -> Instrument | None:
@@ -79,7 +85,7 @@ def likeness(claim: Claim, wanted: Instrument) -> float:
     if claim.program in wanted.programs:
         return 1.0
     if claim.hand and claim.program is None:
-        return float(wanted.two_staves or wanted.name == "pipa")
+        return float(wanted.two_staves or _plucked(wanted))
     played = None if claim.program is None else _BY_PROGRAM.get(claim.program)
     if played and wanted.name in played.kinds:
         return 1.0

@@ -1,18 +1,21 @@
 """Whether the piece opens as asked: accompaniment before the melody, or one instrument before the others."""
 
 from collections import Counter
+from itertools import pairwise
 from typing import NamedTuple
 
 from apps.grading.graders.abc.checks import Finding, Result
 from apps.grading.graders.abc.content.naming import likeness
 from apps.grading.graders.abc.content.texture import figures
-from apps.grading.graders.abc.content.texture.piece import Piece, Strand, ramp
-from apps.grading.graders.abc.score import Score
+from apps.grading.graders.abc.content.texture.piece import Piece, Strand
+from apps.grading.graders.abc.ramp import ramp
+from apps.grading.graders.abc.score import Bar, Score
 from apps.tasks.music.constraints import Constraints
 from apps.tasks.music.instrument_table import INSTRUMENTS, Ensemble
 from apps.tasks.music.instruments import ensemble_of
 
 UPBEAT_SHARE, LAYERING_SHARE = 0.25, 0.4
+_PATTERN_NOTES = 6  # a bar of fewer that is repeated may well be the melody itself
 
 
 class _Entry(NamedTuple):
@@ -66,22 +69,30 @@ def _accompaniment(piece: Piece, bars: int) -> Result:
     if filled < 1:
         findings.append(Finding(f"The accompaniment is silent for much of the first {bars} bars.", bar=1))
     detail = (
-        f"Asked for {bars} bars of accompaniment, then the melody on an upbeat. The melody (voice {entry.voice}) "
-        f"enters in bar {entry.bar}, {'on an upbeat' if upbeat else 'on the downbeat'}."
+        f"Asked for {bars} bars of accompaniment, then the melody on an upbeat. "
+        f"The melody (voice {entry.voice}) enters in bar {entry.bar}, "
+        f"{'on an upbeat' if upbeat else 'on the downbeat'}."
     )
     return Result(timing * filled * (1 if upbeat else 1 - UPBEAT_SHARE), detail, findings)
 
 
 def _alone(piece: Piece, bars: int, first: Ensemble, listed: list[Ensemble]) -> Result:
     entries = {strand: _entry(strand, strand.first_bar) for strand in piece.strands}
-    openers = [strand for strand in piece.strands if _belongs(strand, first)] or _unnamed_openers(
-        entries, first
-    )
-    asked = f"Asked for {bars} bars of {first.name} alone, then the others one at a time."
-    if len(openers) == len(piece.strands):
-        openers = [min(openers, key=entries.__getitem__)]
+    named = [strand for strand in piece.strands if _belongs(strand, first)]
+    openers = sorted(named or _unnamed_openers(entries, first), key=entries.__getitem__)[: len(entries) - 1]
     if not openers:
-        return Result(0.0, f"{asked} No voice is named as the {first.name}.")
+        return Result(0.0, f"Asked for {bars} bars of {first.name} alone. No voice is named as that.")
+    # A second hand or desk that waits out the opening may be meant as one of the other parts.
+    prompt = [strand for strand in openers if entries[strand].time <= bars - 1]
+    readings = [openers, prompt] if prompt and prompt != openers else [openers]
+    results = [_layering(entries, group, bars, first, listed) for group in readings]
+    return max(results, key=lambda result: result.score or 0.0)
+
+
+def _layering(
+    entries: dict[Strand, _Entry], openers: list[Strand], bars: int, first: Ensemble, listed: list[Ensemble]
+) -> Result:
+    asked = f"Asked for {bars} bars of {first.name} alone, then the others one at a time."
     # The staves or desks of one entry in the brief's list may come in together.
     parts: dict[object, _Entry] = {}
     for strand in sorted((strand for strand in entries if strand not in openers), key=entries.__getitem__):
@@ -113,7 +124,7 @@ def _belongs(strand: Strand, entry: Ensemble) -> bool:
 
 
 def _unnamed_openers(entries: dict[Strand, _Entry], first: Ensemble) -> list[Strand]:
-    """A missing name is the instruments check's to count, so the first voices get the benefit of the doubt."""
+    """A missing name is for the instruments check to count, so the first voices are taken to be it."""
     unnamed = sorted((strand for strand in entries if not strand.claim.named), key=entries.__getitem__)
     staves = 2 if INSTRUMENTS[first.needs[0]].two_staves and len(entries) > 2 else 1
     return [strand for strand in unnamed[:staves] if entries[strand].bar == entries[unnamed[0]].bar]
@@ -125,14 +136,33 @@ def _sings(strand: Strand) -> bool:
 
 
 def _melody_entries(strand: Strand, bars: int) -> list[_Entry]:
-    """Its first note; and as a hand may share in the accompaniment, its first that is no chord or arpeggio."""
-    entries = [_entry(strand, strand.first_bar)]
+    """Its first note; and as it may first share in the accompaniment, its first of no chord or arpeggio."""
+    entries = [_entry(strand, strand.first_bar), *_after_pattern(strand, bars)]
     for index, bar in enumerate(strand.voice.bars[: bars + 2]):
         if bar.notes and not (figures.block_chords(bar, 0) or figures.arpeggio(bar, 0)):
             sizes = Counter(note[0] for note in bar.notes)
             single = next((i for i, note in enumerate(bar.notes) if sizes[note[0]] == 1), 0)
             return [*entries, _entry(strand, index, single)]
     return entries
+
+
+def _after_pattern(strand: Strand, bars: int) -> list[_Entry]:
+    """Where a voice that began by repeating an ostinato or a strum first does something else."""
+    opening = strand.voice.bars[strand.first_bar : bars + 2]
+    pattern = _shape(opening[0]) if opening else []
+    for index, bar in enumerate(opening if len(pattern) >= _PATTERN_NOTES else (), strand.first_bar):
+        shape = _shape(bar)
+        if shape and shape != pattern:
+            time = next((attack for attack in shape if attack not in pattern), shape[-1])[0]
+            return [_entry(strand, index, [note[0] - bar.start for note in bar.notes].index(time))]
+    return []
+
+
+def _shape(bar: Bar) -> list[tuple[int, bool]]:
+    """The time of each attack, and whether it is a single note that rises."""
+    attacks = figures.attacks(bar)
+    rises = [False, *(len(new) == 1 and new[0] > old[-1] for old, new in pairwise(attacks.values()))]
+    return list(zip(attacks, rises, strict=False))
 
 
 def _entry(strand: Strand, index: int, note: int = 0) -> _Entry:

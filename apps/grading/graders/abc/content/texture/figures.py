@@ -77,6 +77,10 @@ def arpeggios(least: int = 3, span: int = 0) -> Trait:
     return lambda bar, whole: arpeggio(bar, whole, least, span)
 
 
+def spells_chord(bar: Bar, whole: int) -> bool:
+    return has_chord(bar, whole) or arpeggio(bar, whole)
+
+
 def alberti(bar: Bar, whole: int) -> bool:
     line = tune(bar)
     groups = zip(line[::4], line[1::4], line[2::4], line[3::4], strict=False)

@@ -1,5 +1,7 @@
 """A score as the measures of texture see it: the voices that sound, and the role of each."""
 
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,6 +9,7 @@ from operator import attrgetter, itemgetter, sub
 
 from apps.grading.graders.abc.checks import Finding
 from apps.grading.graders.abc.content.naming import Claim, claims_of, likeness
+from apps.grading.graders.abc.content.texture.figures import steps
 from apps.grading.graders.abc.score import Bar, Score, Voice
 from apps.tasks.music.constraints import Constraints
 from apps.tasks.music.instrument_table import INSTRUMENTS
@@ -15,11 +18,8 @@ FINDINGS = 3  # of one measure
 # The opening, the layering and the thin middle silence a part for up to this much of a good piece.
 MAY_REST = 0.6
 _LEVEL_SAMPLES = 64
+_PHRASE = 4  # bars
 _NATURALS = {"C": 0, "D": 2, "E": 4, "F": 5, "G": 7, "A": 9, "B": 11}
-
-
-def ramp(value: float, none: float, full: float) -> float:
-    return min(1.0, max(0.0, (value - none) / (full - none)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +35,7 @@ class Strand:
     def __init__(self, voice: Voice, claim: Claim) -> None:
         self.voice, self.claim = voice, claim
         self.drums = any(row.percussion for row in claim.named)
+        self.bass = bool(claim.instrument and "bass" in {claim.instrument.name, *claim.instrument.kinds})
 
     @cached_property
     def level(self) -> float:
@@ -59,6 +60,23 @@ class Strand:
     def moves(self) -> list[int]:
         pitches = list(self.tune.values())
         return list(map(sub, pitches[1:], pitches))
+
+    def tunefulness(self) -> dict[int, float]:
+        """Of each phrase, by the index of its first bar: steps, different notes and varied bars.
+
+        Chords count half, and a bass nothing, as it may well be busier than the tune.
+        """
+        bars, onsets, pitches = self.voice.bars, list(self.tune), list(self.tune.values())
+        found, first = {}, 0
+        for index in range(0, len(bars), _PHRASE):
+            phrase = bars[index : index + _PHRASE]
+            end = bisect_left(onsets, phrase[-1].start + phrase[-1].length, first)
+            if line := pitches[first:end]:
+                sizes = [len(bar.notes) for bar in phrase]
+                points = steps(line) + len({pitch % 12 for pitch in line}) + 2 * len(set(sizes) - {0})
+                found[index] = 0 if self.bass else points / (2 if sum(sizes) > 1.5 * len(line) else 1)
+            first = end
+        return found
 
     def share(self, count: float, of: int | None = None) -> float:
         """Of the bars that it plays. A few token bars are not the whole of a part."""
@@ -87,8 +105,8 @@ class Piece:
 
     @cached_property
     def pitched(self) -> list[Strand]:
-        """From high to low."""
-        return sorted((s for s in self.strands if not s.drums), key=attrgetter("level"), reverse=True)
+        """From high to low. A bass is last even if it is written an octave above its sound."""
+        return sorted((s for s in self.strands if not s.drums), key=lambda s: (s.bass, -s.level))
 
     @cached_property
     def key(self) -> tuple[int, bool] | None:
@@ -98,8 +116,26 @@ class Piece:
             return None
         return (_NATURALS[tonic[0]] + tonic.count("#") - tonic.count("b")) % 12, mode == "minor"
 
+    @cached_property
+    def leaders(self) -> dict[int, Strand]:
+        """Who has the tune, by the first bar of each phrase in which three voices play, or all there are."""
+        phrases: dict[int, dict[Strand, float]] = {}
+        for strand in self.pitched:
+            for index, tunefulness in strand.tunefulness().items():
+                phrases.setdefault(index + 1, {})[strand] = tunefulness
+        return {
+            number: max(rivals, key=rivals.__getitem__)
+            for number, rivals in sorted(phrases.items())
+            if len(rivals) >= min(3, len(self.pitched))
+        }
+
     def highest(self) -> list[Strand]:
         return self.pitched[:1]
+
+    def singing(self) -> list[Strand]:
+        """The top voice, and the one that most often has the tune."""
+        leader = [strand for strand, _ in Counter(self.leaders.values()).most_common(1)]
+        return list(dict.fromkeys(self.highest() + leader))
 
     def playing(self, name: str) -> list[Strand]:
         """The voices named as an instrument, else those that might be it: a missing name is counted once."""
@@ -118,6 +154,7 @@ class Role:
 
 
 TOP = Role("the top voice", Piece.highest)
+MELODY = Role("the melody", Piece.singing)
 BOTTOM = Role("the lowest voice", lambda piece: piece.pitched[-1:])
 UPPER = Role("an upper voice", lambda piece: piece.pitched[:-1] or piece.pitched)
 LOWER = Role("a lower voice", lambda piece: piece.pitched[1:] or piece.pitched)
