@@ -97,7 +97,7 @@ def _miscounted(voice: Voice, allowed: range) -> Finding:
 
 
 def equal_voices(lengths: Sequence[BarLengths]) -> Result:
-    """The same bars in the same meters. Real durations are not compared, as a tenth of the bars may be off."""
+    """As many bars, in the same meters. Durations are not compared, as a tenth of the bars may be off."""
     if not lengths:
         return NO_BARS
     sizes = [(len(each.due), sum(each.due)) for each in lengths]
