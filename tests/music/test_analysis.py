@@ -76,6 +76,7 @@ def test_any_text_gives_a_report_whose_findings_can_be_followed(text):
     analysis = analysed(text, **ARRANGED)
     report = json.loads(json.dumps(as_json(analysis), allow_nan=False))
     bars = {voice["id"]: len(voice["bars"]) for voice in report["grid"]}
+    bars[None] = max(bars.values(), default=0)
     for check in report["checks"]:
         if check["score"] not in (None, 1):
             assert 0 <= check["score"] < 1
