@@ -119,8 +119,10 @@ def test_no_tag_is_mistaken_for_a_constraint(gap):
 
 
 KEYS = {
-    "Eb major": "降E大调|Eb大调|E♭大调|bE大调|♭E大调|降 E 大调|Ｅｂ大调|降E大調|E降大调|in E-flat major|in E♭ Major",
-    "F# minor": "升F小调|升f小调|F#小调|#f小调|F♯小调|Ｆ＃小调|f# 小调|升F和声小调|in F sharp minor|in f# minor",
+    "Eb major": "降E大调|Eb大调|E♭大调|bE大调|♭E大调|降 E 大调|Ｅｂ大调|降E大調|E降大调|in E-flat major"
+    "|in E♭ Major",
+    "F# minor": "升F小调|升f小调|F#小调|#f小调|F♯小调|Ｆ＃小调|f# 小调|升F和声小调|in F sharp minor"
+    "|in f# minor",
     "B minor": "b小调|B小调|**b小调**|b小调，中段转到D大调|in B minor, moving to D major",
     "Bb minor": "bb小调|降b小调|bB小调",
     "Ab major": "Ab大调|bA大调|ABC记谱，降A大调",
@@ -171,7 +173,8 @@ OPENINGS = {
         "accompaniment",
         None,
     ): "开头4小节先建立伴奏，旋律再以弱起进入|前四小节只有伴奏|先用4小节铺陈伴奏音型，随后旋律弱起"
-    "|以4小节伴奏开场|4小节前奏，只弹伴奏|引子：４小节伴奏|伴奏先行4小节后旋律进入|开篇 4 个小节由钢琴伴奏铺底"
+    "|以4小节伴奏开场|4小节前奏，只弹伴奏|引子：４小节伴奏|伴奏先行4小节后旋律进入"
+    "|开篇 4 个小节由钢琴伴奏铺底"
     "|起首4小节伴奏，主段以8小节和声循环展开|开头4小节建立伴奏循环|开头，用4小节确立伴奏"
     "|The first four bars are accompaniment only|Start with a 4-bar vamp",
     (
@@ -179,7 +182,8 @@ OPENINGS = {
         "alone",
         "flute",
     ): "开头8小节由长笛独奏，随后小提琴加入|前8小节仅长笛，其余声部依次加入|前奏8小节，由长笛单独演奏"
-    "|由长笛独奏8小节开场，再逐层叠加|长笛先独奏八小节，其他声部再逐一进入|开头8小节用长笛引入，其余声部逐个叠入",
+    "|由长笛独奏8小节开场，再逐层叠加|长笛先独奏八小节，其他声部再逐一进入"
+    "|开头8小节用长笛引入，其余声部逐个叠入",
     (4, None, None): "前奏4小节|4小节引子",
     (None, None, None): "主段建立在8小节的和声循环上|三个声部相隔两小节先后进入|最后4小节渐慢|结束前4小节放慢"
     "|以8小节主题开始|每8小节改变一个音|低音提前2小节进入|从第5小节开始加入旋律",
@@ -196,16 +200,22 @@ def test_openings(words, opening):
 
 
 DYNAMICS = {
-    "p mf p": "力度从p开始，中段推至mf，结尾回落到p|力度：p→mf→p|力度 p-mf-p|力度ｐ—ｍｆ—ｐ|力度由弱起，中段推到中强，再回到弱"
-    "|力度从弱（p）到中强（mf）再回到弱（p）|首尾力度为p，中段mf|中段力度推到mf，开头和结尾保持p|力度从P渐强至MF后渐弱至P"
-    "|力度由p推至mf再回落|以p起。中段推向mf。最后回到p|中段力度mf，开头p，结尾p|力度p起、mf高潮、p收，不要用ff"
+    "p mf p": "力度从p开始，中段推至mf，结尾回落到p|力度：p→mf→p|力度 p-mf-p|力度ｐ—ｍｆ—ｐ"
+    "|力度由弱起，中段推到中强，再回到弱"
+    "|力度从弱（p）到中强（mf）再回到弱（p）|首尾力度为p，中段mf|中段力度推到mf，开头和结尾保持p"
+    "|力度从P渐强至MF后渐弱至P"
+    "|力度由p推至mf再回落|以p起。中段推向mf。最后回到p|中段力度mf，开头p，结尾p"
+    "|力度p起、mf高潮、p收，不要用ff"
     "|旋律弱起进入，力度从p到mf再到p，强调F大调和弦|力度以p（弱）开始，渐强到mf（中强），回到p"
     "|Dynamics go from piano to mezzo-forte and back to piano|Start and end p, with mf in the middle",
-    "pp mf pp": "力度从极弱到中强再回到极弱|从很弱开始，中段中强，结尾很弱|力度自 pp 起，中段推至 mf，再收回 pp 并以主和弦长音收束",
-    "mp f mp": "力度从中弱推到强，再回到中弱|力度：起始mp，中段f，结尾mp|力度mp起，中段推至 f，再回到起始力度",
+    "pp mf pp": "力度从极弱到中强再回到极弱|从很弱开始，中段中强，结尾很弱"
+    "|力度自 pp 起，中段推至 mf，再收回 pp 并以主和弦长音收束",
+    "mp f mp": "力度从中弱推到强，再回到中弱|力度：起始mp，中段f，结尾mp"
+    "|力度mp起，中段推至 f，再回到起始力度",
     "p f": "力度从p渐强到f",
     "p": "力度全程保持p",
-    "": "力度在p到mf之间|力度有起伏|节奏为强、弱、弱|力度先渐强再渐弱|力度从p到f再渐弱|中段推到f|f小调，旋律弱起",
+    "": "力度在p到mf之间|力度有起伏|节奏为强、弱、弱|力度先渐强再渐弱|力度从p到f再渐弱|中段推到f"
+    "|f小调，旋律弱起",
 }
 
 
@@ -263,7 +273,7 @@ def test_a_brief_that_clearly_differs_from_its_row_decides():
     [
         "90 BPM或100 BPM，3/4拍或6/8拍。",
         "中段减为两个声部，以1/8音符为主。其余两个声部休止。中段速度放慢到90 BPM。",
-        "Thin the middle to two voices. The coda is in 2 voices. Slow to 60 BPM at the end, with one bar of 2/4.",
+        "Thin the middle to two voices. The coda is in 2 voices. Slow to 60 BPM for a bar of 2/4.",
     ],
 )
 def test_the_row_stands_against_an_unclear_or_passing_mention(brief):
@@ -271,7 +281,8 @@ def test_the_row_stands_against_an_unclear_or_passing_mention(brief):
     assert (found.bpm, found.meter, found.voices) == (129, "4/4", 3)
 
 
-WORDS = "篇幅|约|小节|0|8|十|百|两|声部|开头|力度|p|f|弱|(|)|，|。|降|b|大调|编制为|钢琴| bars|Texture:| |\n|/|BPM|first|小节数"
+WORDS = "篇幅|约|小节|0|8|十|百|两|声部|开头|力度|p|f|弱|(|)|，|。|降|b|大调|编制为|钢琴| bars|Texture:"
+WORDS += "| |\n|/|BPM|first|小节数"
 
 
 @given(st.lists(st.sampled_from(WORDS.split("|")) | st.text(max_size=2), max_size=40).map("".join))

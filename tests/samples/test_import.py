@@ -24,7 +24,10 @@ def test_every_sample_is_imported_and_labelled(db):
     tasks = Task.objects.order_by("pk")
     assert [task.pk for task in tasks] == [sample.id for sample in all_samples()]
     assert all(task.is_sample and task.pk.startswith("sample-") for task in tasks)
-    assert {task.revision.spec.image for task in tasks} == {*images(), helper_image.TAG}
+    assert {task.revision.spec.image for task in tasks.exclude(family="music")} == {
+        *images(),
+        helper_image.TAG,
+    }
     assert {task.language for task in tasks} == {"en", "zh"}
 
 

@@ -1,4 +1,4 @@
-"""The constraints as a form. It only says what was edited: the caller promotes that, or keeps it as a draft."""
+"""The constraints as a form. It says what was edited; the caller promotes that or keeps it as a draft."""
 
 import re
 from collections.abc import Callable

@@ -8,7 +8,8 @@ _SCORED_FOR = [
     re.compile(pattern, re.I)
     for pattern in (
         r"\b(?:(?:scored|written|arranged) for|instrument(?:s|ation)?:) ([^.;:\n]{1,200})",
-        r"(?:编制|配器|编配|乐器(?=[:为是]|[使采选]用|包[括含]))(?:[:为是 ]|[使采选]?用|包[括含]){0,3}([^。;\n]{1,200})",
+        r"(?:编制|配器|编配|乐器(?=[:为是]|[使采选]用|包[括含]))"
+        r"(?:[:为是 ]|[使采选]?用|包[括含]){0,3}([^。;\n]{1,200})",
         r"^[^。\n]{0,200}?[由用]([^,。;\n]{1,60}?)(?:演奏|合奏)",
         r"为([^,。;\n]{1,60}?)(?:而[作写]|创作|谱写|写)",
         r"\bfor ([^.;:\n]{1,120}?,? in \w+ voices?)",
@@ -20,13 +21,16 @@ _AND = re.compile(r"[、+/]|以及|[与及]|和(?![声弦])|加上?|\b(?:and|wit
 _TEXTURE = re.compile(r"\bTexture ?: ?([ -~]{1,300}?)(?:\.(?!\d)|$)", re.I | re.M)
 _ORNAMENT = r"(?:装饰(?:性?[音记符]|奏)|ornament)"
 _BANNED = re.compile(
-    rf"(?:不(?:要|得|可|能|准|许|允许|应|使?用|加|写|含|带)|[勿别无]|禁[止用]|严禁|避免)(?!省略)[^,。;\n]{{0,16}}{_ORNAMENT}"
+    rf"(?:不(?:要|得|可|能|准|许|允许|应|使?用|加|写|含|带)|[勿别无]|禁[止用]|严禁|避免)"
+    rf"(?!省略)[^,。;\n]{{0,16}}{_ORNAMENT}"
     rf"|\b(?:no|without|avoid|never|not|don't)\b(?: [\w,]+){{0,4}} {_ORNAMENT}"
-    rf"|{_ORNAMENT}[^。;.\n]{{0,16}}?(?:写出|写成|写实|展开|禁[止用]|不[要得可]?使?用|不允许|written out|not allowed|forbidden)",
+    rf"|{_ORNAMENT}[^。;.\n]{{0,16}}?(?:写出|写成|写实|展开|禁[止用]|不[要得可]?使?用|不允许"
+    r"|written out|not allowed|forbidden)",
     re.I,
 )
 _ALLOWED = re.compile(
-    rf"(?:可以?|允许)(?:适当|自由)?(?:使?用|加入?)?{_ORNAMENT}|{_ORNAMENT}[\w ]{{0,10}} are (?:allowed|welcome|fine)",
+    rf"(?:可以?|允许)(?:适当|自由)?(?:使?用|加入?)?{_ORNAMENT}"
+    rf"|{_ORNAMENT}[\w ]{{0,10}} are (?:allowed|welcome|fine)",
     re.I,
 )
 

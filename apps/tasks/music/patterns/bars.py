@@ -10,11 +10,15 @@ from apps.tasks.music.patterns.wording import clause_round, in_first_sentence, s
 _COUNT = re.compile(
     r"(?<![\d/])(?<!\d[.,])(?P<count>[1-9]\d{0,3})(?P<or_so> ?个?左右的?| or so)?"
     r"(?: ?个? ?小节|[- ]?(?:bar|measure)s?(?![a-z]))"
-    r"|(?:小节总?数量?|number of bars|bar count)[:为是 ]{0,3}(?P<about>大?约|about)? ?(?P<labelled>[1-9]\d{0,3})"
+    r"|(?:小节总?数量?|number of bars|bar count)[:为是 ]{0,3}(?P<about>大?约|about)? ?"
+    r"(?P<labelled>[1-9]\d{0,3})"
     r"(?!\d| ?[-~到至] ?\d)",
     re.I,
 )
-_ABOUT = r"(?:(?<![简婉隐])大?约莫?|大概|大致|将近|接近|近|差不多|[~≈]|\b(?:about|around|roughly|approximately|some))"
+_ABOUT = (
+    r"(?:(?<![简婉隐])大?约莫?|大概|大致|将近|接近|近|差不多|[~≈]"
+    r"|\b(?:about|around|roughly|approximately|some))"
+)
 _FILLER = r"[为是在有: (]{0,3}"
 _APPROXIMATE = re.compile(rf"{_ABOUT}(?:控制|共|需要?)?{_FILLER}$", re.I)
 _OR_SO = re.compile(r" ?(?:长?左右|上下)(?!手|声部|行)| or so| ?\((?:大?约|左右)\)")
@@ -31,8 +35,14 @@ _WHOLE = re.compile(
     re.I,
 )
 _WHOLE_AFTER = re.compile(r"(?: or so)? (?:long|in (?:all|total|length))\b|(?:左右)?的?(?:篇幅|长度)")
-_LOOP = r"循环|反复|和声进行|和弦进行|乐句|主题|一[组句段轮换次]|\b(?:loop|cycle|progression|phrase|theme|ostinato)"
-_SECTION = r"[主中尾A-D乐]段|每[段句]|中间|主体|结尾|结束|收尾|尾声|最后|间奏|副歌|\b(?:section|coda|last|final|end|clos)"
+_LOOP = (
+    r"循环|反复|和声进行|和弦进行|乐句|主题|一[组句段轮换次]"
+    r"|\b(?:loop|cycle|progression|phrase|theme|ostinato)"
+)
+_SECTION = (
+    r"[主中尾A-D乐]段|每[段句]|中间|主体|结尾|结束|收尾|尾声|最后|间奏|副歌"
+    r"|\b(?:section|coda|last|final|end|clos)"
+)
 _OPENS = (
     r"开[头篇场始局首曲]|起[始首头手]|曲首|前奏(?!曲)|引子|序奏|导奏|最初|首先|先[用以由让写有铺]|引入|铺垫"
     r"|\b(?:open|begin|start|intro|lead-in)"
@@ -73,7 +83,7 @@ def opening(text: str) -> dict[str, Any]:
         return {}
     found, before, after = openings[0]
     clause, rest = f"{before} {after}", sentence_round(found)[1]
-    # "前奏4小节，由钢琴独奏" says who plays only in its next clause.
+    # "前奏4小节,由钢琴独奏" says who plays only in its next clause.
     if not (_ALONE.search(clause) or _ACCOMPANIMENT.search(clause) or named_in(clause)):
         clause = f"{before} {','.join(re.split('[,;]', rest)[:2])}"
     players = named_in(re.split(r"随后|然后|之后|再|\bthen\b|\bbefore\b", clause)[0])
@@ -102,7 +112,7 @@ def _is_called_the_length(found: re.Match[str], before: str, after: str) -> bool
     if named and named[0].startswith("篇幅"):
         return True
     if not before.partition("共")[0].strip() and named and _PART.search(sentence_round(found)[0][-16:]):
-        return in_first_sentence(found)  # "前奏由钢琴独奏，共4小节"
+        return in_first_sentence(found)  # "前奏由钢琴独奏,共4小节"
     return bool(named or found["labelled"] or _WHOLE_AFTER.match(after)) and not _PART_AFTER.match(after)
 
 

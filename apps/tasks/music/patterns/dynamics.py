@@ -22,7 +22,7 @@ _LEVEL = re.compile(
     r"|(?:(?<=\bat )|(?<=\bto )|(?<=\bfrom )|(?<=start )|(?<=starts )|(?<=: ))piano\b",
     re.I,
 )
-# "弱（p）" and "p（弱）" are one level, and the letters say which.
+# "弱(p)" and "p(弱)" are one level, and the letters say which.
 _GLOSS = re.compile(rf"[极很甚中]?[强弱]奏? ?\( ?({_LETTERS}) ?\)|({_LETTERS}) ?\([^(),]{{1,14}}\)", re.I)
 _TOPIC = re.compile(r"力度|强弱|动态|音量|dynamic", re.I)
 _RULED_OUT = re.compile(r"不要|不得|不用|避免|禁止|超过|\b(?:no|not|never|avoid)\b", re.I)
@@ -31,7 +31,8 @@ _STEADY = re.compile(r"全程|始终|全曲|通篇|throughout", re.I)
 _RETURNS = re.compile(r"回[到落归至]|[收落退降]回|\b(?:back|returns?)\b", re.I)
 _FADES = re.compile(r"渐弱|减弱|淡出|\b(?:fade|dies?|diminuendo)", re.I)
 _BOTH_ENDS = re.compile(
-    r"首尾|头尾|两[端头]|起止|(?:开[头始]|起始?)[和与及、](?:结[尾束]|收尾?)|\b(?:start|begin|open)\w* and (?:end|clos)",
+    r"首尾|头尾|两[端头]|起止|(?:开[头始]|起始?)[和与及、](?:结[尾束]|收尾?)"
+    r"|\b(?:start|begin|open)\w* and (?:end|clos)",
     re.I,
 )
 _PLACES = [
