@@ -85,6 +85,15 @@ def test_one_voice_or_a_whole_ensemble_alone_does_not_apply(name):
     assert check(arranged(name, PIECES[name]), constraints_for(name)).score is None
 
 
+def test_one_member_of_an_ensemble_can_open_alone_but_not_its_whole_family():
+    score = scored(
+        *(f"{name}\n{REST * 4 * n}{TUNE * 4}" for n, name in enumerate(["Vc", "Vla", "Vn2", "Vn1"]))
+    )
+    for opener, expected in (("cello", 1), ("viola", 0), ("strings", None)):
+        asked = constraints_for("Haydn-style string quartet", opening_instrument=opener)
+        assert check(score, asked).score == expected
+
+
 def test_without_an_opening_in_the_brief_it_does_not_apply():
     assert check(scored(f"1\n{TUNE}"), constraints_for("piano solo", opening=None)).score is None
 

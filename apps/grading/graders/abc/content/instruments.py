@@ -96,9 +96,9 @@ def check(score: Score, constraints: Constraints) -> Result:
             Finding(f"No voice is left for the {seats[seated[i]].name}.") for i in seated if i >= len(players)
         ]
     detail = (
-        f"Asked for {', '.join(entry.name for entry in listed)}. Of {len(judged)} voices, "
-        f"{sum(fit.named == 1 for _, fit in judged)} are named for their instrument and "
-        f"{sum(fit.credit == 1 for _, fit in judged)} of those are in its range "
+        f"Asked for {', '.join(entry.name for entry in listed)}. "
+        f"Voices named for their instrument: {sum(fit.named == 1 for _, fit in judged)} of {len(judged)}. "
+        f"Also in its range: {sum(fit.credit == 1 for _, fit in judged)} "
         f"(full marks at {FULL_IN_RANGE:.0%} of the notes)."
     )
     if unknown:

@@ -38,7 +38,9 @@ def check(score: Score, constraints: Constraints) -> Result:
         )
     listed = [entry for wording in constraints.instruments or () if (entry := ensemble_of(wording))]
     first = ensemble_of(constraints.opening_instrument or "")
-    whole_band = first in listed and len(constraints.instruments or ()) == 1
+    whole_band = (
+        first and len(constraints.instruments or ()) == len(listed) == 1 and _covers(first, listed[0])
+    )
     if constraints.opening == "alone" and (first is None or whole_band):
         return Result(None, "No particular part is asked to open alone, so the opening is left to the judge.")
     piece = Piece(score, constraints)
@@ -117,6 +119,11 @@ def _layering(
         findings.insert(0, Finding(message, voice.bars[0].at, voice.id, 1))
     detail = f"{asked} The others enter in bar {', '.join(str(entry.bar) for entry in later)}."
     return Result(timing * filled * (1 - LAYERING_SHARE * (1 - layered)), detail, findings)
+
+
+def _covers(first: Ensemble, band: Ensemble) -> bool:
+    """As "piano" does a grand piano and "strings" a string quartet, but "cello" does not."""
+    return all(first.name in {band.name, name, *INSTRUMENTS[name].kinds} for name in band.needs)
 
 
 def _belongs(strand: Strand, entry: Ensemble) -> bool:
