@@ -46,8 +46,9 @@ def current(revision: TaskRevision) -> Constraints:
 def edited(spec: MusicSpec, changes: Mapping[str, Any], edits: Mapping[str, Any]) -> dict[str, Any]:
     """An amendment's changes with a person's edits. A value put back as it was read is no correction."""
     read = constraints_of(spec)
-    wanted = overrides(changes) | {field: (value, "person") for field, value in edits.items()}
+    wanted = overrides(changes)
     for field, value in edits.items():
+        wanted[field] = value, "person"
         if read.sources.get(field) in ("row", "brief") and getattr(read, field) == value:
             del wanted[field]
     return with_overrides(changes, wanted)
@@ -95,7 +96,10 @@ def put_in_force(
 def history(revision: TaskRevision) -> list[Entry]:
     """The newest first."""
     promotions = list(revision.promotions.select_related("amendment", "author"))
-    states = [{}, *(each.amendment.changes if each.amendment else {} for each in promotions)]
+    states: list[dict[str, Any]] = [
+        {},
+        *(each.amendment.changes if each.amendment else {} for each in promotions),
+    ]
     graded_by = [constraints_of(spec_of(revision), changes) for changes in states]
     now, entries = overrides(states[-1]), []
     for number, promotion in enumerate(promotions):

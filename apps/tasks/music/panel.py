@@ -4,7 +4,7 @@ from typing import Any
 
 from apps.tasks import amendments
 from apps.tasks.models import TaskRevision
-from apps.tasks.music import checklist, corrections
+from apps.tasks.music import checklist, corrections, patterns
 from apps.tasks.music.form import ConstraintsForm
 from apps.tasks.music.reading import constraints_of, disagreements, overrides
 from apps.tasks.specs import MusicSpec
@@ -28,6 +28,7 @@ def of(revision: TaskRevision, form: ConstraintsForm | None = None) -> dict[str,
             for each in disagreements(spec)
             if each.field not in overridden
         ],
+        "read_up_to": f"{patterns.READ:,}" if len(spec.brief) > patterns.READ else "",
         "history": corrections.history(revision),
         "form": form or ConstraintsForm(constraints),
         "seen": form.data.get("seen", "") if form else amendment.number if amendment else "",

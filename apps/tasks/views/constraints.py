@@ -57,4 +57,4 @@ def _correctable(request: HttpRequest, revision_id: str) -> TaskRevision:
 
 def _back(revision: TaskRevision) -> HttpResponse:
     earlier = "" if revision.pk == revision.task.revision_id else f"?revision={revision.pk}"
-    return redirect(revision.task.get_absolute_url() + earlier)
+    return redirect(revision.task.get_absolute_url() + earlier + "#top")  # or the form's fragment is kept

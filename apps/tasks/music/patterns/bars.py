@@ -44,7 +44,7 @@ _SECTION = (
     r"|\b(?:section|coda|last|final|end|clos)"
 )
 _OPENS = (
-    r"开[头篇场始局首曲]|起[始首头手]|曲首|前奏(?!曲)|引子|序奏|导奏|最初|首先|先[用以由让写有铺]|引入|铺垫"
+    r"开[头篇场始局首曲]|起[始首头手]|曲首|前奏(?!曲)|引子|序奏|导奏|最初|首先|先[用以由让写有铺独单]|引入|铺垫"
     r"|\b(?:open|begin|start|intro|lead-in)"
 )
 _PART = re.compile(f"{_LOOP}|{_SECTION}|{_OPENS}|伴奏(?!曲)|\\baccompaniment", re.I)
@@ -57,6 +57,7 @@ _BEFORE_THE_TUNE = re.compile(r"(?:伴奏|独奏|单独).{0,20}(?:旋律|声部|
 _ALONE = re.compile(
     r"独奏|单独|独自|[只仅][有用由让留]?|\b(?:alone|solo|only|by itself|on its own|unaccompanied)", re.I
 )
+_THEN = re.compile(r"[随然之]?后|再|接着|\bthen\b|\bbefore\b")
 _LAYERED = re.compile(r"依次|逐[一个层件步]|陆续|one (?:at a time|by one)")
 _ACCOMPANIMENT = re.compile(r"(?<!无)伴奏|\baccompaniment|\bvamp", re.I)
 
@@ -86,7 +87,7 @@ def opening(text: str) -> dict[str, Any]:
     # "前奏4小节,由钢琴独奏" says who plays only in its next clause.
     if not (_ALONE.search(clause) or _ACCOMPANIMENT.search(clause) or named_in(clause)):
         clause = f"{before} {','.join(re.split('[,;]', rest)[:2])}"
-    players = named_in(re.split(r"随后|然后|之后|再|\bthen\b|\bbefore\b", clause)[0])
+    players = named_in(_THEN.split(clause)[0])
     alone, layered = _ALONE.search(clause), _LAYERED.search(rest)
     bars = {"opening_bars": int(found["count"])}
     if _ACCOMPANIMENT.search(clause) and not (players and alone and layered):
@@ -120,9 +121,11 @@ def _opens(found: re.Match[str], before: str, after: str) -> bool:
     clause = f"{before} {after[:40]}"
     if not found["count"] or _is_called_the_length(found, before, after):
         return False
-    if re.search(_SECTION, before, re.I) or (
-        re.search(_LOOP, clause, re.I) and not _ACCOMPANIMENT.search(clause)
-    ):
+    counted = f"{before} {_THEN.split(after[:40])[0]}"
+    is_loop = re.search(_LOOP, counted, re.I) and not (
+        _ACCOMPANIMENT.search(counted) or _ALONE.search(counted)
+    )
+    if is_loop or re.search(_SECTION, before, re.I):
         return False
     earlier, later = sentence_round(found)
     if _FIRST.search(before) or re.search(_OPENS, before, re.I) or re.search(_OPENS, after[:16], re.I):

@@ -17,7 +17,8 @@ _WORDS = {
 _LETTERS = r"(?<![a-z&'])(?:p{1,3}|m[pf]|f{1,3})(?![a-z#\d]| ?调)"
 _LEVEL = re.compile(
     rf"(?P<letters>{_LETTERS})|(?:[极很甚中]|非常)[强弱]|极轻"
-    r"|(?<![渐增加减变转最较稍更略偏微柔坚强弱])(?:强|(?<=[从由自度])弱|弱(?!起))(?![强弱拍调烈度化于]|音器)"
+    r"|(?<![渐增加减变转最较稍更略偏微柔坚强弱])(?:强|(?<=[从由自度:])弱|(?<=度以)弱"
+    r"|弱(?!起))(?![强弱拍调烈度化于]|音器)"
     r"|\b(?:mezzo[- ]?(?:piano|forte)|pianissimo|fortissimo|forte)\b"
     r"|(?:(?<=\bat )|(?<=\bto )|(?<=\bfrom )|(?<=start )|(?<=starts )|(?<=: ))piano\b",
     re.I,
@@ -89,6 +90,8 @@ def _from_two(levels: list[str], marks: list[re.Match[str]]) -> tuple[str, ...] 
         before, after = clause_round(mark)
         if _BOTH_ENDS.search(_LEVEL.split(before)[-1]) or _BOTH_ENDS.search(after[:12]):
             return ends, middle, ends
+    if _PLACES[1].search(clause_round(marks[0])[0]):  # the start is not given
+        return None
     rest = marks[1].string[marks[1].end() :]
     if _RETURNS.search(rest) and not re.search(r"回[到落归至]{1,2}主|to the (?:tonic|home)", rest):
         return first, second, first
