@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-# A fence may follow words on its line, or the last bar.
-_FENCE = re.compile(r"(?:`(?<!``)``++|~(?<!~~)~~++)[\w+-]*+(?:[ ]++[\w{][^`|\n]*+)?[ ]*+$", re.MULTILINE)
+# A fence may follow words on its line, or the last bar. Backquotes between notes are only layout.
+_FENCE = re.compile(r"(?:`(?<!``)``++|~(?<!~~)~~++)([^`|\n]*+)$", re.MULTILINE)
 _KEY = re.compile(r"^ *+K:|\[K:", re.MULTILINE)
 _NUMBER = re.compile(r"X: *+[0-9]*+ *+(?:%|$)", re.MULTILINE)
 _FIELD = re.compile(r"^ *+\[?[KLMPQTVX]:", re.MULTILINE)
@@ -52,12 +52,18 @@ def _blocks(text: str) -> Iterator[tuple[int, int]]:
         return
     opened = None
     for fence in _FENCE.finditer(text):
+        language = fence[1].strip()
+        if (
+            language.lower() not in ("", "abc")
+            and text[max(fence.start() - 20, 0) : fence.start()].rpartition("\n")[2].strip()
+        ):
+            continue
         after = min(fence.end() + 1, len(text))
         if opened is None:
             opened = after
         else:
             yield opened, max(opened, fence.start())
             # Only an opening fence names a language, so the block before it was never closed.
-            opened = after if fence[0].lstrip("`~")[:1].isalpha() else None
+            opened = after if language[:1].isalpha() else None
     if opened is not None:
         yield opened, len(text)

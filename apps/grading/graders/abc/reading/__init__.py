@@ -1,5 +1,6 @@
 """Read an answer as ABC 2.1. docs/abc.md gives the rules."""
 
+import gc
 from operator import attrgetter
 
 from ..extraction import Extract, extract, plain
@@ -23,6 +24,17 @@ def read(answer: str) -> Score:
     if len(answer) > ANSWER_LIMIT:
         message = f"The answer is past the limit of {ANSWER_LIMIT:,} characters. Shorten it."
         return Score(answer, _WHOLE, problems=[Problem(message, 0, fatal=True)])
+    # Reading makes many small objects and no garbage. Collecting meanwhile makes a long piece slower per bar.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return _read(answer)
+    finally:
+        if collecting:
+            gc.enable()
+
+
+def _read(answer: str) -> Score:
     text = plain(answer)
     found = extract(text)
     lines, end = lines_of(text, found)

@@ -90,7 +90,7 @@ def key_of(value: str, before: Signature) -> tuple[Signature | None, Properties]
         slip = f"A key begins with a capital. Write K:{value.split()[0][:12]}."
     signature, rest = _signature(value)
     if signature and re.match(r"[A-G][#b]? *M\b", value):
-        slip = f"Programs disagree on M after a key, and it is read as major. Write K:{signature.written}."
+        slip = f"M after a key means minor. For major, write K:{signature.written[:-1]}."
     signs = re.findall(r"(?<![^ ])(?:(?:\^\^?|__?|=)[A-Ga-g])++(?![^ ])", rest)
     found = properties_of(re.sub(r"(?<![^ ])(?:(?:(?:\^\^?|__?|=)[A-Ga-g])++|exp)(?![^ ])", "", rest))
     only = "exp" in rest.split()
@@ -118,7 +118,7 @@ def _signature(value: str) -> tuple[Signature | None, str]:
     if not found:
         return None, value
     letter, sign, word = found.groups("")
-    mode, offset = _MODES[{"": "maj", "M": "maj", "m": "min"}.get(word) or word[:3].lower()]
+    mode, offset = _MODES[{"": "maj", "M": "min", "m": "min"}.get(word) or word[:3].lower()]
     shift = {"#": 1, "b": -1, "": 0}[sign]
     tonic = (SEMITONES[LETTERS.index(letter)] + shift) % 12
     fifths = _FIFTHS.index(letter) - 1 + 7 * shift + offset

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from ..extraction import Extract
 from .tokens import NOT_NOTES
@@ -16,6 +17,7 @@ _NOT_NOTES = re.compile(NOT_NOTES)
 _WORD_LETTER = re.compile(r"[h-twIKNQUVWY]|[^\W\x00-\x7f]")
 _NOTE = re.compile(r"[A-Ga-gzxZX]")
 _SIGNS = re.compile(r"[|:\[\]\\$y(){}&0-9 ]*+")
+_SENTENCE = re.compile(r"[A-Za-z ,.:!?-]++")  # after the last bar line, even if its letters are all notes
 _LEAD_IN = re.compile(r"[#*>]|- |[0-9]+\. |[A-Za-z][:：]")
 
 
@@ -24,10 +26,10 @@ def lines_of(text: str, extract: Extract) -> tuple[list[Line], int]:
     lines: list[Line] = []
     defined = ""  # letters that U: and m: fields have made music
     finished = False
-    rows = list(_rows(text, extract))
+    rows = _rows(text, extract)
     end = extract.at
     in_body = False
-    for index, (row, at, after_gap) in enumerate(rows):
+    for (row, at, after_gap), (following, _, _) in pairwise([*rows, ("", 0, False)]):
         if row[0] == "%":
             if row.startswith("%%"):
                 lines.append(("I", _value(row), at))
@@ -39,8 +41,9 @@ def lines_of(text: str, extract: Extract) -> tuple[list[Line], int]:
                 lines[-1] = letter, f"{value} {_value(row)}", start
             if row[0] in "Um" and len(defined) < 1000:
                 defined += row[2:40].partition("=")[0]
-        elif _is_words(row, defined, extract.fenced, finished, after_gap):
-            following = rows[index + 1][0] if index + 1 < len(rows) else ""
+        elif _is_words(row, defined, extract.fenced, finished or after_gap) or (
+            finished and not extract.fenced and _SENTENCE.fullmatch(row) and "|" not in following
+        ):
             if not extract.fenced and in_body and not _resumes(following, defined, finished):
                 break
             lines.append((WORDS, row, at))
@@ -73,8 +76,8 @@ def _value(row: str) -> str:
     return row[2:].strip()
 
 
-def _is_words(row: str, defined: str, fenced: bool, finished: bool, after_gap: bool) -> bool:
-    if "|" in row and (fenced or not (finished or after_gap)):
+def _is_words(row: str, defined: str, fenced: bool, may_be_over: bool) -> bool:
+    if "|" in row and (fenced or not may_be_over):
         return False
     bare = _NOT_NOTES.sub("", row).strip()
     if not _NOTE.search(bare):
@@ -84,11 +87,11 @@ def _is_words(row: str, defined: str, fenced: bool, finished: bool, after_gap: b
     strange = sum(letter not in defined for letter in _WORD_LETTER.findall(bare))
     if "|" in bare:
         return strange * 4 > len(_NOTE.findall(bare)) and strange > 2
-    return strange * 8 > len(_NOTE.findall(bare)) or (not fenced and finished and "[V:" not in row)
+    return strange * 8 > len(_NOTE.findall(bare))
 
 
 def _resumes(row: str, defined: str, finished: bool) -> bool:
     """Whether words without a fence were only a heading within the tune."""
     if row.startswith(("V:", "[V:")):
         return "|" in row or "=" in row or len(row.split()) <= 2
-    return not finished and "|" in row and not _is_words(row, defined, False, False, True)
+    return not finished and "|" in row and not _is_words(row, defined, False, True)

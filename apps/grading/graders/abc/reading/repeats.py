@@ -59,6 +59,10 @@ def runs(signs: list[Sign], first: int, last: int, visit: int = 0) -> Iterator[R
         if kind == ENDING:
             if endings:
                 endings[-1].last = index
+            if len(endings) == limits.PASS_LIMIT:
+                raise limits.Refusal(
+                    f"A repeat is past the limit of {limits.PASS_LIMIT} endings. Write fewer."
+                )
             endings.append(_Ending(passes, index, last))
             continue
         if not endings:

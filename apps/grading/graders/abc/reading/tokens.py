@@ -4,7 +4,7 @@ import re
 
 from .limits import number
 
-_QUOTED = r'"(?:[^"\\]|\\.)*+"'
+_QUOTED = r'(?<!\\)"(?:[^"\\]|\\.)*+"'
 _DECORATION = r"![^!| ][^!|]{0,79}+!|\+[^+| ]{1,30}+\+"
 _FIELD = r'\[[A-Za-z]:(?![|:])(?:"[^"]{0,200}+"|[^\[\]])*+\]'
 NOT_NOTES = f"{_QUOTED}|{_DECORATION}|{_FIELD}|%.*"
