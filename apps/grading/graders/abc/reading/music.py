@@ -76,7 +76,8 @@ class Music:
                     length, step, size = plain[token]
                     if stretches:
                         above, below = stretches.pop()
-                        length = ticks(length * above, below)
+                        length *= above
+                        length = ticks(length, below) if length % below or above > below else length // below
                     notes.append((time, length, pitches[step], at))
                     time += length
                     at += size
