@@ -37,6 +37,7 @@ MIMO_JUDGE_MODEL: str = env.str("MIMO_JUDGE_MODEL", "").strip() or "gpt-5-mini"
 MIMO_MUSIC_JUDGE_MODEL: str = env.str("MIMO_MUSIC_JUDGE_MODEL", "").strip() or "gpt-5.5"
 MIMO_JUDGE_SECONDS: float = env.float("MIMO_JUDGE_SECONDS", 180)
 MIMO_JUDGE_PARALLEL: int = max(1, env.int("MIMO_JUDGE_PARALLEL", 8))
+MIMO_REVIEWERS: int = max(1, env.int("MIMO_REVIEWERS", 1))
 
 SECRET_KEY = secret_key(MIMO_HOME)
 DEBUG = env.bool("MIMO_DEBUG", False)

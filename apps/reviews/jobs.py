@@ -15,8 +15,9 @@ def follow_regrade(grade: Grade, **signal: Any) -> None:
     if grade.kind != Grade.Kind.OFFICIAL or grade.based_on_id:
         return
     if items := list(grade.submission.review_items.select_for_update()):
-        verdicts = {verdict.key: verdict for verdict in grade.verdicts.all()}
+        verdicts = {verdict.key: verdict for verdict in grade.verdicts.all() if verdict.is_judged}
         for item in items:
-            item.verdict = verdicts.get((item.item_id, item.item_hash), item.verdict)
+            latest = verdicts.get((item.item_id, item.item_hash))
+            item.verdict, item.stale = latest or item.verdict, latest is None
             panel.refresh(item)
         rescoring.apply_votes(grade.submission)

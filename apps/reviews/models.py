@@ -5,6 +5,7 @@ from django.urls import reverse
 from apps.episodes.models import Episode
 from apps.grading.models import Submission, Verdict
 from apps.immutable import Immutable
+from apps.jobs.models import Job
 from apps.tasks.models import Task
 
 
@@ -22,6 +23,7 @@ class Item(models.Model):
     item_hash = models.CharField(max_length=64)
     verdict = models.ForeignKey(Verdict, models.PROTECT, related_name="+")  # the grader's latest
     reviewers = models.PositiveIntegerField(default=1)  # how many it wants
+    stale = models.BooleanField(default=False)  # the grader's latest grade no longer has it
     # These two follow from the votes, the settlements and the verdict. `panel.refresh` keeps them.
     state = models.CharField(max_length=8, choices=State, default=State.OPEN, db_index=True)
     score = models.FloatField(null=True)  # the people's verdict, from 0 to 1
@@ -47,13 +49,25 @@ class Queue(models.Model):
     selection = models.CharField(max_length=8, choices=Selection)
     criteria = models.JSONField(default=dict)  # how it was drawn
     reviewers = models.PositiveIntegerField()  # for each item
+    standing = models.BooleanField(default=False)  # it takes what is picked with no queue named
+    job = models.ForeignKey(Job, models.PROTECT, null=True, related_name="queues")  # its latest recount
     items = models.ManyToManyField(Item, through="Entry", related_name="queues")
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
     closed_at = models.DateTimeField(null=True)
 
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["standing"], condition=models.Q(standing=True), name="one_standing_queue"
+            )
+        ]
+
     def __str__(self) -> str:
         return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("reviews:queue", args=[self.pk])
 
 
 class Entry(models.Model):
@@ -61,13 +75,34 @@ class Entry(models.Model):
 
     queue = models.ForeignKey(Queue, models.PROTECT, related_name="entries")
     item = models.ForeignKey(Item, models.PROTECT, related_name="entries")
+    # Copies, so that the next item and the number left are found in one index. `panel.refresh` keeps `wanted`.
+    wanted = models.PositiveIntegerField(default=1)  # further votes
+    language = models.CharField(max_length=8, default="en")  # the task's
 
     class Meta:
         verbose_name_plural = "entries"
+        indexes = [
+            models.Index(
+                name="entries_wanted",
+                fields=["queue", "id", "language", "item", "wanted"],
+                condition=models.Q(wanted__gt=0),
+            )
+        ]
         constraints = [models.UniqueConstraint(fields=["queue", "item"], name="one_entry_per_item")]
 
     def __str__(self) -> str:
         return f"{self.item} in {self.queue}"
+
+
+class Hold(models.Model):
+    """A vote that somebody is about to cast, so that nobody else is asked for it."""
+
+    item = models.ForeignKey(Item, models.CASCADE, related_name="holds")
+    reviewer = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    until = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"{self.reviewer} holds {self.item}"
 
 
 class Vote(Immutable):
@@ -92,6 +127,7 @@ class Vote(Immutable):
 
     class Meta:
         ordering = ["pk"]
+        indexes = [models.Index(name="votes_by_reviewer", fields=["reviewer", "item", "verdict"])]
 
     def __str__(self) -> str:
         return f"{self.reviewer}: {self.verdict}"

@@ -25,16 +25,18 @@ def agree(*scores: float) -> bool:
 def refresh(item: Item) -> None:
     """Call it with the item locked, after any change to its votes, settlements, verdict or reviewers."""
     before = item.score
-    item.state, item.score = _standing(item)
-    item.save(update_fields=["state", "score", "verdict", "reviewers"])
+    votes = standing_votes(item)
+    item.state, item.score = _standing(item, votes)
+    item.save(update_fields=["state", "score", "verdict", "reviewers", "stale"])
+    is_wanted = item.state == Item.State.OPEN and not item.stale
+    item.entries.update(wanted=item.reviewers - len(votes) if is_wanted else 0)
     if item.score != before:
         rescoring.apply_votes(item.submission)
 
 
-def _standing(item: Item) -> tuple[Item.State, float | None]:
+def _standing(item: Item, votes: list[Vote]) -> tuple[Item.State, float | None]:
     if settlement := item.settlements.last():
         return Item.State.SETTLED, settlement.score
-    votes = standing_votes(item)
     if len(votes) < item.reviewers:
         return Item.State.OPEN, None
     scores = [vote.score for vote in votes if vote.score is not None]

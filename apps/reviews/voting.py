@@ -51,6 +51,7 @@ def cast(item: Item, reviewer: User, choice: str, reason: str = "", quote: str =
         return latest
     blind = latest is None and not has_seen(reviewer, item)
     vote = Vote.objects.create(item=item, reviewer=reviewer, blind=blind, **fields)
+    item.holds.filter(reviewer=reviewer).delete()
     panel.refresh(item)
     return vote
 

@@ -1,0 +1,168 @@
+"""Making and changing review queues."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Exists, Max, OuterRef, Q, QuerySet, Subquery
+from django.utils import timezone
+
+from apps.accounts.models import User
+from apps.grading.graders.outcome import LEFT_OUT
+from apps.grading.models import Grade, Verdict
+from apps.jobs.errors import Failure
+from apps.reviews import panel
+from apps.reviews.models import Entry, Item, Queue, Sighting
+
+ITEM_LIMIT = 10_000  # added to a queue at once
+REVIEWER_LIMIT = 20
+STANDING_NAME = "Picked by hand"
+
+
+def judged() -> QuerySet[Verdict]:
+    """What can be reviewed: the judge's items in the grader's latest official grade of each submission."""
+    official = Grade.objects.filter(kind=Grade.Kind.OFFICIAL, based_on=None)
+    latest = official.values("submission").annotate(last=Max("pk")).values("last")
+    return Verdict.objects.filter(grade__in=latest, method="llm").exclude(mark=LEFT_OUT)
+
+
+def awaiting() -> QuerySet[Verdict]:
+    """Those with no verdict of the judge's, on which people have yet to vote."""
+    voted = Item.objects.filter(verdict=OuterRef("pk")).exclude(state=Item.State.OPEN)
+    return judged().filter(~Exists(voted), score=None)
+
+
+@transaction.atomic
+def sample(
+    verdicts: QuerySet[Verdict],
+    size: int,
+    seed: int,
+    author: User,
+    reviewers: int,
+    name: str,
+    **criteria: Any,
+) -> Queue:
+    """Every verdict has the same chance. The caller has not chosen them by their scores."""
+    keys = list(verdicts.values_list("pk", flat=True))
+    criteria |= {"size": size, "seed": seed, "population": len(keys)}
+    queue = _create(Queue.Selection.RANDOM, author, reviewers, name, criteria)
+    _add(queue, _drawn(keys, size, seed), reviewers, seed)
+    return queue
+
+
+@transaction.atomic
+def select(
+    verdicts: QuerySet[Verdict],
+    size: int,
+    seed: int,
+    author: User,
+    reviewers: int,
+    name: str,
+    **criteria: Any,
+) -> Queue:
+    """A hand-picked queue of its own. With a `verdict` among the criteria, its author knows every verdict."""
+    keys = list(verdicts.values_list("pk", flat=True))
+    criteria |= {"size": size, "seed": seed, "population": len(keys)}
+    by_verdict = "verdict" in criteria
+    # A name such as "The judge's fails" would tell the reviewers too.
+    queue = _create(Queue.Selection.PICKED, author, reviewers, "" if by_verdict else name, criteria)
+    _add(queue, _drawn(keys, size, seed), reviewers, seed)
+    if by_verdict:
+        Sighting.objects.bulk_create(
+            Sighting(user=author, submission_id=submission, item_id=item_id)
+            for submission, item_id in queue.items.values_list("submission", "item_id")
+        )
+    return queue
+
+
+@transaction.atomic
+def pick(verdicts: Iterable[Verdict], author: User, reviewers: int = 1, queue: Queue | None = None) -> Queue:
+    if queue is None:
+        fields = {
+            "name": STANDING_NAME,
+            "selection": Queue.Selection.PICKED,
+            "reviewers": 1,
+            "author": author,
+        }
+        queue = Queue.objects.get_or_create(fields, standing=True)[0]
+    if queue.selection != Queue.Selection.PICKED:
+        raise Failure("A random sample cannot take hand-picked items. Choose a hand-picked queue.")
+    _add(queue, [verdict.pk for verdict in verdicts], max(reviewers, queue.reviewers))
+    return queue
+
+
+def close(queue: Queue) -> None:
+    """What is picked after the standing queue is closed starts a new one."""
+    Queue.objects.filter(pk=queue.pk, closed_at=None).update(closed_at=timezone.now(), standing=False)
+
+
+def reopen(queue: Queue) -> None:
+    Queue.objects.filter(pk=queue.pk).update(closed_at=None)
+
+
+def miscounted(queue: Queue) -> QuerySet[Item]:
+    """Its items that do not yet want as many reviewers as the most that their queues ask for."""
+    return Item.objects.filter(entries__queue=queue).exclude(reviewers=_most())
+
+
+@transaction.atomic
+def recount(keys: Sequence[int]) -> None:
+    items = Item.objects.filter(pk__in=keys)
+    items.update(reviewers=_most())
+    _refresh(items)
+
+
+def _most() -> Subquery:
+    queues = Queue.objects.filter(entries__item=OuterRef("pk"))
+    return Subquery(queues.order_by("-reviewers").values("reviewers")[:1])
+
+
+def _create(selection: str, author: User, reviewers: int, name: str, criteria: dict[str, Any]) -> Queue:
+    queue = Queue.objects.create(selection=selection, author=author, reviewers=reviewers, criteria=criteria)
+    queue.name = name or f"{queue.get_selection_display()} {queue.pk}"
+    queue.save(update_fields=["name"])
+    return queue
+
+
+def _drawn(keys: list[int], size: int, seed: int) -> list[int]:
+    return random.Random(seed).sample(sorted(keys), min(size, len(keys)))
+
+
+def _add(queue: Queue, keys: Sequence[int], reviewers: int, seed: int = 0) -> None:
+    if len(keys) > ITEM_LIMIT:
+        raise Failure(f"At most {ITEM_LIMIT:,} items can be queued at once. Choose fewer.")
+    verdicts = judged().filter(pk__in=keys)
+    columns = ("grade__submission", "pk", "item_id", "item_hash", "grade__submission__task__language")
+    grouped: dict[UUID, list[tuple[Any, ...]]] = defaultdict(list)
+    for row in verdicts.values_list(*columns):
+        grouped[row[0]].append(row)
+    if not grouped:
+        raise Failure("There is nothing to review: only a judge's items in a latest grade can be queued.")
+    # Shuffled, so that a queue left half done is still a fair sample, and its order tells nothing.
+    groups = list(grouped.values())
+    random.Random(f"order {seed}").shuffle(groups)
+    rows = [row for group in groups for row in group]
+    Item.objects.bulk_create(
+        (Item(submission_id=of, verdict_id=pk, item_id=id, item_hash=hash) for of, pk, id, hash, _ in rows),
+        ignore_conflicts=True,
+    )
+    items = Item.objects.filter(verdict__in=keys)
+    item_of = dict(items.values_list("verdict", "pk"))
+    Entry.objects.bulk_create(
+        (Entry(queue=queue, item_id=item_of[pk], language=language) for _, pk, _, _, language in rows),
+        ignore_conflicts=True,
+    )
+    items.filter(reviewers__lt=reviewers).update(reviewers=reviewers)
+    _refresh(items)
+
+
+def _refresh(items: QuerySet[Item]) -> None:
+    """Most have no vote yet, and need no more than their entries' count."""
+    touched = items.filter(Q(votes__isnull=False) | Q(settlements__isnull=False) | Q(stale=True))
+    wanted = Subquery(Item.objects.filter(pk=OuterRef("item")).values("reviewers"))
+    Entry.objects.filter(item__in=items).update(wanted=wanted)
+    for item in Item.objects.filter(pk__in=touched).select_for_update():
+        panel.refresh(item)
