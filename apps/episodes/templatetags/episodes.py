@@ -3,6 +3,7 @@ from typing import Any
 from django import template
 
 from apps.accounts.models import User
+from apps.episodes.baselines import has_tried
 from apps.episodes.models import Episode, Purpose
 from apps.families import FAMILIES
 from apps.grading.breakdown import lines_of
@@ -37,8 +38,7 @@ def start_offer(task: Task, user: User) -> dict[str, Any]:
     attempts = Episode.objects.filter(task=task, solver=user, origin=Origin.HUMAN)
     family = FAMILIES[task.family]
     exposed = is_exposed(user, task)
-    # An episode whose clock never ran showed its solver nothing.
-    first = not exposed and not attempts.filter(banked_seconds__gt=0).exists()
+    first = not exposed and not has_tried(user, task)
     return {
         "family": family,
         "open": attempts.filter(ended_at=None).first(),
@@ -58,8 +58,8 @@ def clock(seconds: float) -> str:
 
 @register.filter
 def reward(value: float) -> str:
-    """Three decimals at most, but a near miss is never rounded to 0 or to full marks."""
-    text = f"{value:.3f}".rstrip("0").rstrip(".")
+    """Four decimals at most, as graders round, but a near miss is never rounded to 0 or to full marks."""
+    text = f"{value:.4f}".rstrip("0").rstrip(".")
     return str(value) if text in ("0", "1") and value != int(text) else text
 
 
