@@ -148,7 +148,7 @@ def test_a_grade_without_a_reward_is_never_shown_as_zero(client, task, annotator
 
 @pytest.mark.parametrize(
     ("value", "text"),
-    [(0.0, "0"), (1.0, "1"), (10.0, "10"), (2 / 3, "0.667"), (0.9999, "0.9999"), (0.0001, "0.0001")],
+    [(0.0, "0"), (1.0, "1"), (10.0, "10"), (2 / 3, "0.6667"), (0.99999, "0.99999"), (0.0001, "0.0001")],
 )
 def test_a_near_miss_is_not_rounded_to_the_mark(value, text):
     assert reward(value) == text

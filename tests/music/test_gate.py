@@ -128,10 +128,10 @@ def test_without_a_meter_bars_fill_the_briefs(meter):
     assert failed(piece(meter=meter), meter=None) == ["bar-lengths"]
 
 
-def test_a_meter_for_each_bar_does_not_make_bars_right():
+def test_a_meter_for_each_bar_passes_the_gate_but_is_not_the_briefs_meter():
     text = piece(repeated(["[M:4/4] c8", "[M:7/8] d7", "[M:5/4] e10"], 16))
-    assert failed(text, voices=1) == ["bar-lengths"]
-    assert "holds for 4 bars" in result("bar-lengths", text).findings[0].message
+    assert failed(text, voices=1) == []
+    assert result("meter", text).score == 0
 
 
 def test_a_section_may_be_in_another_meter():

@@ -37,7 +37,7 @@ def test_each_factor_and_check_is_shown_but_not_the_judges_reasons(page_of, judg
     judge.script.append(scores(3))
     page = page_of(TUNE.replace("Q:1/4=120", "Q:1/4=120\nT:春 <i>"))
     assert formula(page) == (
-        "Gate 1 × Substance 1 × ( 0.75 × Content 1 + 0.25 × Judge 3 / 10 ) × Penalty 0.5 = Reward 0.412"
+        "Gate 1 × Substance 1 × ( 0.75 × Content 1 + 0.25 × Judge 3 / 10 ) × Penalty 0.5 = Reward 0.4125"
     )
     assert [words(cell) for cell in page.get_element_by_id("check-key")][1:3] == ["1", "0.2"]
     assert "Does not apply" in words(page.get_element_by_id("check-dynamics"))

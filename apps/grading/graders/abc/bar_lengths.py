@@ -1,15 +1,10 @@
 """How long each bar has to be."""
 
 import re
-from collections import Counter
 from fractions import Fraction
-from itertools import groupby
 from math import lcm
 
 from apps.grading.graders.abc.score import Voice
-
-# Otherwise an M: before each bar would make any length the right one.
-SHORTEST_METER_CHANGE = 4
 
 _METER = re.compile(r"([1-9][0-9]{0,2})/([1-9][0-9]{0,2})")
 
@@ -24,7 +19,7 @@ class BarLengths:
     """The bars of one voice beside the lengths that are due.
 
     A bar is due the length of its own M:, since the brief's meter is a matter of content. The brief's meter
-    stands in for a missing one, and the voice's main meter for a passing one. With no meter at all, 0 is due.
+    stands in for a missing one. With no meter at all, 0 is due.
     """
 
     def __init__(self, voice: Voice, whole: int, asked: str | None) -> None:
@@ -36,7 +31,7 @@ class BarLengths:
             meters.append(meter)
             fallback = whole * meter[0] // meter[1]
         self._units = {whole * beats // unit: unit for beats, unit in reversed(meters)}
-        self.due = _without_passing_changes([bar.full or fallback for bar in voice.bars])
+        self.due = [bar.full or fallback for bar in voice.bars]
 
     def wrong(self) -> list[int]:
         """The numbers of the bars that do not fill their meter, other than the first and the last."""
@@ -48,14 +43,3 @@ class BarLengths:
         share = Fraction(length, self._whole)
         unit = lcm(share.denominator, self._units.get(due, 1))
         return f"{share * unit}/{unit}"
-
-
-def _without_passing_changes(lengths: list[int]) -> list[int]:
-    if len(set(lengths)) < 2:
-        return lengths
-    [(main, _)] = Counter(lengths).most_common(1)
-    due: list[int] = []
-    for length, run in groupby(lengths):
-        bars = len(list(run))
-        due += [length if bars >= SHORTEST_METER_CHANGE else main] * bars
-    return due

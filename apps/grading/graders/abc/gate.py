@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from apps.grading.graders.abc.bar_lengths import SHORTEST_METER_CHANGE, BarLengths
+from apps.grading.graders.abc.bar_lengths import BarLengths
 from apps.grading.graders.abc.checks import Finding, Result
 from apps.grading.graders.abc.findings import at_offset, capped, counted, in_bar
 from apps.grading.graders.abc.score import Score, Voice
@@ -165,6 +165,4 @@ def _misfits(lengths: BarLengths, numbers: list[int]) -> Iterator[Finding]:
             f"not {lengths.spell(due, due)}. {'Add' if bar.length < due else 'Take out'} "
             f"{lengths.spell(abs(due - bar.length), due)}."
         )
-        if bar.full not in (0, due):
-            message += f" A change of meter counts only if it holds for {SHORTEST_METER_CHANGE} bars."
         yield in_bar(message, voice, number)
