@@ -15,7 +15,8 @@ from apps.tasks.music.constraints import Constraints
 from apps.tasks.music.styles import STYLES
 
 BARS, OPENING = 96, 4
-WARM_UP, ROUNDS, SCALING_ROUNDS = 30, 60, 15
+TURN, WARM_UP, ROUNDS = 10, 3, 10  # runs in a turn, and turns
+SCALING_ROUNDS = 15
 SCALE = [letter + octave for octave in (",,", ",", "") for letter in "CDEFGAB"] + [*"cdefgab", "c'"]
 # Name, clef, and the lowest of the ten steps that it plays.
 VOICES = [
@@ -80,13 +81,16 @@ def grading_speed() -> Iterator[dict[str, Any]]:
     script = Path(__file__).with_name("abcjs_parse.cjs")
     with subprocess.Popen(["node", script], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as peer:
         print(json.dumps(answer.removeprefix("```abc\n").removesuffix("```\n")), file=peer.stdin)
-        pairs = []
+        our_times, their_times = [], []
+        # In turns of several runs: Node's compiler and collector threads work on after it has answered.
         for _ in range(WARM_UP + ROUNDS):
-            print(file=peer.stdin, flush=True)
-            if not (seconds := peer.stdout.readline()):
+            print("\n" * TURN, end="", file=peer.stdin, flush=True)
+            their_times += [peer.stdout.readline() for _ in range(TURN)]
+            if not their_times[-1]:
                 raise SystemExit("abcjs did not parse the piece. Run `npm ci` first.")
-            pairs.append((_seconds(answer, constraints), float(seconds)))
-    ours, theirs = map(statistics.median, zip(*pairs[WARM_UP:], strict=True))
+            our_times += [_seconds(answer, constraints) for _ in range(TURN)]
+    ours = statistics.median(our_times[WARM_UP * TURN :])
+    theirs = statistics.median(map(float, their_times[WARM_UP * TURN :]))
     yield {
         "name": "music-grading",
         "value": round(ours / theirs, 2),

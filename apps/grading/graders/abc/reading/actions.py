@@ -134,6 +134,8 @@ def _bars_rest(staff: Staff, text: str, at: int) -> None:
         if not in_overlay:
             staff.close(at + len(text))
     staff.length = 0
+    if not in_overlay:
+        staff.at = at + len(text)
 
 
 def _grace(staff: Staff, text: str, at: int) -> None:
