@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from apps.episodes import clock, submitting
+from apps.episodes import clock, submitting, watching
 from apps.episodes.models import Episode, State
 from apps.jobs.progress import amount
 
@@ -27,5 +27,6 @@ def status_of(episode: Episode) -> dict[str, Any]:
             "amount": amount(job.done, job.total, job.unit),
         },
         "terminals": list(episode.terminals.filter(closed_at=None).values_list("number", flat=True)),
+        "watchers": watching.watchers(episode),
         "refusal": refusal and {"id": refusal.pk, "summary": refusal.summary, "files": refusal.in_the_way},
     }

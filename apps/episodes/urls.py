@@ -33,6 +33,7 @@ episode_patterns: list[URLPattern | URLResolver] = [
     path("download/", files.download, name="download"),
     path("changes/", files.changes, name="changes"),
     path("", include("apps.episodes.document_urls")),
+    path("watch/", include("apps.episodes.watch_urls")),
     path("terminals/", terminals.add, name="add_terminal"),
     path("terminals/<int:number>/close/", terminals.close, name="close_terminal"),
     path("terminals/<int:number>/recording.cast", terminals.recording, name="recording"),

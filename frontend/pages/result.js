@@ -18,7 +18,7 @@ async function showChanges(container) {
 }
 
 for (const name of namesUnder("")) if (name !== "notes") forget(name);
-keepNotes();
+if (byId("notes")) keepNotes();
 if (byId("changes")) showChanges(byId("changes"));
 
 // The player and the recording are fetched only when somebody wants to watch.

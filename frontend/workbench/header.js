@@ -9,6 +9,7 @@ const CONNECTIONS = {
   lost: "Reconnecting…",
   signed_out: "Signed out",
 };
+const NAMES = new Intl.ListFormat("en");
 
 export function showHeader() {
   const tick = () => {
@@ -18,6 +19,11 @@ export function showHeader() {
   };
   setInterval(tick, 250);
   episode.on("status", tick);
+  episode.on("status", ({ watchers }) => {
+    const words = watchers.length ? `${NAMES.format(watchers)} ${watchers.length > 1 ? "are" : "is"} watching` : "";
+    setText(byId("watchers"), words);
+    byId("watchers").title = words;
+  });
   episode.on("connection", () => {
     byId("connection").dataset.state = episode.connection;
     setText(byId("connection"), CONNECTIONS[episode.connection]);

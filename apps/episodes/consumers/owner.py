@@ -12,7 +12,7 @@ REFRESH_SECONDS = 3
 
 
 class OwnerConsumer(AsyncWebsocketConsumer):
-    """A socket that only the episode's solver may hold."""
+    """A socket that only the episode's solver may hold, unless `own_episode` is overridden."""
 
     tasks: tuple[asyncio.Task[None], ...] = ()
 

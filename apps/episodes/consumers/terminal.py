@@ -36,6 +36,7 @@ class TerminalConsumer(OwnerConsumer):
     session: Session | None = None
     viewer: Viewer
     typed = False
+    read_only = False
 
     async def __call__(
         self, scope: dict[str, Any], receive: Callable[[], Awaitable[Any]], send: object
@@ -53,7 +54,7 @@ class TerminalConsumer(OwnerConsumer):
         if self.session is None:
             await self.close()
             return
-        self.viewer = self.session.join()
+        self.viewer = self.session.join(redraw=not self.read_only)
         await self.accept()
         self.run_beside(self.pump())
         self.run_beside(self.keep_checking())
@@ -63,7 +64,7 @@ class TerminalConsumer(OwnerConsumer):
             self.session.leave(self.viewer)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
-        if self.session is None:
+        if self.session is None or (bytes_data and self.read_only):
             return
         if bytes_data:
             self.session.type(self.viewer, bytes_data)
@@ -77,10 +78,10 @@ class TerminalConsumer(OwnerConsumer):
                 {"type": "notice", "text": "The terminal was sent a message that it does not know."}
             )
             return
-        if isinstance(control, Resize):
-            self.session.resize(self.viewer, control.cols, control.rows)
-        else:
+        if isinstance(control, Acknowledge):
             self.viewer.acknowledge(control.bytes)
+        elif not self.read_only:
+            self.session.resize(self.viewer, control.cols, control.rows)
 
     async def pump(self) -> None:
         while (message := await self.viewer.next()) is not None:

@@ -93,10 +93,11 @@ class Session(asyncio.Protocol):
                 viewer.close()
             self._viewers.clear()
 
-    def join(self) -> Viewer:
+    def join(self, *, redraw: bool = True) -> Viewer:
+        """A watcher joins without a redraw, which would make the solver's screen flicker."""
         viewer = Viewer(lambda: (self._screen.replay(), *self._size))
         self._viewers.add(viewer)
-        if self._screen.is_alternate:
+        if redraw and self._screen.is_alternate:
             self.redraw()
         return viewer
 

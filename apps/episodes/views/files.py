@@ -112,9 +112,7 @@ def download(request: HttpRequest, episode: Episode) -> HttpResponseBase:
     return response
 
 
-@require_GET
-@json_view
-def changes(request: HttpRequest, episode: Episode) -> dict[str, Any] | HttpResponseBase:
+def describe_changes(request: HttpRequest, episode: Episode) -> dict[str, Any] | HttpResponseBase:
     if episode.is_open:
         place = workspace.look_into(episode)
         return live_changes(place.box, place.sandbox)
@@ -125,6 +123,9 @@ def changes(request: HttpRequest, episode: Episode) -> dict[str, Any] | HttpResp
         raise FileError("No changes were kept for this episode.", "missing")
     with snapshot.diff.open("rb") as stored:
         return HttpResponse(stored.read(), content_type="application/json")
+
+
+changes = require_GET(json_view(describe_changes))
 
 
 def _still_describing(episode: Episode) -> bool:

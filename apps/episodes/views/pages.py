@@ -1,5 +1,6 @@
 """The list of a person's episodes, and each one's page: its workbench while open, and then its result."""
 
+from typing import Any
 from uuid import UUID
 
 from django.core.paginator import Paginator
@@ -46,10 +47,11 @@ def _workbench(request: HttpRequest, episode: Episode) -> HttpResponse:
     return render(request, family.workbench, context)
 
 
-def _result(request: HttpRequest, episode: Episode) -> HttpResponse:
+def result_context(request: HttpRequest, episode: Episode) -> dict[str, Any]:
+    """What both the solver and a lead who watches are shown."""
     grade = episode.grade
     page = Paginator(episode.events.all(), EVENTS_PER_PAGE).get_page(request.GET.get("page"))
-    context = {
+    return {
         "episode": episode,
         "family": FAMILIES[episode.task.family],
         "grade": grade,
@@ -57,6 +59,13 @@ def _result(request: HttpRequest, episode: Episode) -> HttpResponse:
         "page": page,
         "entries": list(entries(page)),
         "terminals": episode.terminals.filter(chunks__isnull=False).distinct(),
+    }
+
+
+def _result(request: HttpRequest, episode: Episode) -> HttpResponse:
+    context = {
+        **result_context(request, episode),
+        "episode_url": episode.get_absolute_url(),
         "has_judge": endpoints.configured() is not None,
         "has_rubric": revealing.has_rubric(episode),
         "can_reveal": revealing.can_reveal(signed_in(request), episode),

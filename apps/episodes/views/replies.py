@@ -5,6 +5,7 @@ from uuid import UUID
 
 from django.http import HttpRequest, HttpResponseBase, JsonResponse
 
+from apps.episodes.models import Episode
 from apps.episodes.views.access import own_episode
 from apps.jobs.errors import Failure
 from apps.sandboxes.errors import NotRunning, SandboxError
@@ -12,12 +13,15 @@ from apps.sandboxes.errors import NotRunning, SandboxError
 STATUSES = {"missing": 404, "changed": 409, "not_active": 409, "too_large": 413, "engine": 503}
 
 
-def json_view(view: Callable[..., dict[str, Any] | HttpResponseBase]) -> Callable[..., HttpResponseBase]:
-    """Hand the view its solver's episode, and answer a failure with its message and a code."""
+def json_view(
+    view: Callable[..., dict[str, Any] | HttpResponseBase],
+    find: Callable[[HttpRequest, UUID], Episode] = own_episode,
+) -> Callable[..., HttpResponseBase]:
+    """Hand the view its episode, by default only the solver's own, and answer a failure with its message and a code."""
 
     @wraps(view)
     def reply(request: HttpRequest, episode_id: UUID, **route: Any) -> HttpResponseBase:
-        episode = own_episode(request, episode_id)
+        episode = find(request, episode_id)
         try:
             answer = view(request, episode, **route)
         except Failure as failure:

@@ -51,7 +51,6 @@ def reveal(request: HttpRequest, episode_id: UUID) -> HttpResponse:
     with transaction.atomic():
         if not revealed_grades(user, episode).exists():
             expose(user, episode.task, f"Revealed the {support_for(episode.task).hidden}")
-            Episode.objects.filter(solver=user, task=episode.task, ended_at=None).update(exposed=True)
             events.log(episode, "revealed")
     return redirect(f"{episode.get_absolute_url()}#hidden-output")
 

@@ -28,15 +28,16 @@ def close(request: HttpRequest, episode: Episode, number: int) -> dict[str, Any]
     return fresh_status(episode)
 
 
-@require_GET
-@json_view
-def recording(request: HttpRequest, episode: Episode, number: int) -> HttpResponseBase:
+def cast(request: HttpRequest, episode: Episode, number: int) -> HttpResponseBase:
     require(episode, State.ACTIVE, *ENDED)
     terminal = get_object_or_404(episode.terminals, number=number)
     lines = asciicast.lines(terminal, thin=request.GET.get("thin") == "1")
     response = StreamingHttpResponse(_batches(lines), content_type="application/x-asciicast")
     response["Content-Disposition"] = f'attachment; filename="{episode.pk}-{number}.cast"'
     return response
+
+
+recording = require_GET(json_view(cast))
 
 
 async def _batches(lines: Iterator[str]) -> AsyncIterator[bytes]:

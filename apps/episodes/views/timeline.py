@@ -97,6 +97,8 @@ def _words(event: Event) -> str:
         case "clock_adjusted", {"seconds": seconds, "reason": reason}:
             way = "back" if seconds <= 0 else "forward"
             return f"The clock was set {way} by {clock(abs(seconds))}. {reason}"
+        case "watched", {"watcher": watcher, "live": live}:
+            return f"{watcher} began watching" if live else f"{watcher} opened the finished episode"
         case "failed", {"reason": reason}:
             return f"The episode did not start. {reason}"
     return PLAIN.get(event.kind) or capfirst(event.kind.replace("_", " "))

@@ -1,0 +1,11 @@
+from django.apps import AppConfig
+
+
+class EpisodesConfig(AppConfig):
+    name = "apps.episodes"
+
+    def ready(self) -> None:
+        from apps.episodes.exposing import mark_open_episodes
+        from apps.tasks.exposure import exposed
+
+        exposed.connect(mark_open_episodes)
