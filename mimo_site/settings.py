@@ -43,6 +43,7 @@ SECRET_KEY = secret_key(MIMO_HOME)
 DEBUG = env.bool("MIMO_DEBUG", False)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("MIMO_ALLOWED_HOSTS", default=[])]
 CSRF_TRUSTED_ORIGINS = env.list("MIMO_TRUSTED_ORIGINS", default=[])
+MIMO_PROXIES: int = max(0, env.int("MIMO_PROXIES", 0))
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -72,6 +73,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "apps.accounts.middleware.SignInRequiredMiddleware",
+    "apps.accounts.middleware.LastSeenMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "mimo_site.policy.ContentPolicyMiddleware",
 ]

@@ -1,12 +1,19 @@
 from collections.abc import Callable
+from datetime import timedelta
 from typing import Any
 from urllib.parse import urlencode
 
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import reverse
+from django.utils import timezone
+from django.utils.deprecation import MiddlewareMixin
 from django_htmx.http import HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
+
+from apps.accounts.models import User
+
+SEEN_STEP = timedelta(minutes=1)
 
 
 class SignInRequiredMiddleware(LoginRequiredMiddleware):
@@ -20,3 +27,10 @@ class SignInRequiredMiddleware(LoginRequiredMiddleware):
             message = "You are signed out. Sign in again in another tab; nothing here is lost."
             return JsonResponse({"error": message, "code": "signed_out"}, status=401)
         return super().handle_no_permission(request, view_func)
+
+
+class LastSeenMiddleware(MiddlewareMixin):
+    def process_view(self, request: HttpRequest, *view: Any) -> None:
+        user, now = request.user, timezone.now()
+        if isinstance(user, User) and (user.last_seen is None or now - user.last_seen > SEEN_STEP):
+            User.objects.filter(pk=user.pk).update(seen_at=now)

@@ -1,3 +1,5 @@
+from datetime import datetime
+
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 
@@ -8,6 +10,11 @@ class Role(models.TextChoices):
     LEAD = "lead"
 
 
+class Language(models.TextChoices):
+    ENGLISH = "en"
+    CHINESE = "zh", "Chinese (中文)"
+
+
 def only_english() -> list[str]:
     return ["en"]
 
@@ -15,6 +22,11 @@ def only_english() -> list[str]:
 class User(AbstractUser):
     role = models.CharField(max_length=16, choices=Role, default=Role.ANNOTATOR)
     languages = models.JSONField(default=only_english)  # that they read, as tasks name them
+    seen_at = models.DateTimeField(null=True, blank=True)
+
+    @property
+    def last_seen(self) -> datetime | None:
+        return max(filter(None, (self.seen_at, self.last_login)), default=None)
 
     @property
     def is_lead(self) -> bool:
@@ -38,3 +50,40 @@ class SignInLink(models.Model):
 
     def __str__(self) -> str:
         return f"Sign-in link for {self.user}"
+
+
+class ResetLink(models.Model):
+    user = models.OneToOneField(User, models.CASCADE, related_name="reset_link")
+    created_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    digest = models.CharField(max_length=64, unique=True)
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Password reset for {self.user}"
+
+
+class Invitation(models.Model):
+    role = models.CharField(max_length=16, choices=Role)
+    note = models.CharField(max_length=100, blank=True)  # whom it is for; only leads see it
+    digest = models.CharField(max_length=64, unique=True)
+    created_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+    expires_at = models.DateTimeField()
+    revoked_at = models.DateTimeField(null=True)
+    used_by = models.OneToOneField(User, models.PROTECT, null=True, related_name="invitation")
+
+    def __str__(self) -> str:
+        return f"Invitation as {self.role}"
+
+
+class SignInAttempt(models.Model):
+    """A password that was wrong, or is still being checked."""
+
+    counter = models.CharField(max_length=64)  # a keyed hash, since people type passwords as names
+    created_at = models.DateTimeField(auto_now_add=True, db_index=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["counter", "id"], name="attempts_by_counter")]
+
+    def __str__(self) -> str:
+        return f"Attempt at {self.created_at}"

@@ -1,12 +1,25 @@
-from django.contrib.auth.views import LoginView, LogoutView
+"""Anybody: sign_in, use_link, join and reset. Signed in: sign_out, account and languages. Leads: people/…"""
+
+from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from apps.accounts import views
+from apps.accounts.views import account, entering, people
 
 app_name = "accounts"
 urlpatterns = [
-    path("sign-in/", LoginView.as_view(template_name="accounts/sign_in.html"), name="sign_in"),
-    path("sign-in/<str:token>/", views.use_link, name="use_link"),
+    path("sign-in/", entering.SignIn.as_view(), name="sign_in"),
+    path("sign-in/<str:token>/", entering.use_link, name="use_link"),
+    path("join/<str:token>/", entering.join, name="join"),
+    path("new-password/<str:token>/", entering.reset, name="reset"),
     path("sign-out/", LogoutView.as_view(), name="sign_out"),
-    path("account/", views.account, name="account"),
+    path("account/", account.account, name="account"),
+    path("account/languages/", account.languages, name="languages"),
+    path("people/", people.people, name="people"),
+    path("people/invitations/", people.invite, name="invite"),
+    path("people/invitations/<int:invitation_id>/revoke/", people.revoke, name="revoke"),
+    path("people/<int:user_id>/", people.person_page, name="person"),
+    path("people/<int:user_id>/change/", people.change, name="change"),
+    path("people/<int:user_id>/deactivate/", people.deactivate, name="deactivate"),
+    path("people/<int:user_id>/reactivate/", people.reactivate, name="reactivate"),
+    path("people/<int:user_id>/reset-password/", people.reset_password, name="reset_password"),
 ]

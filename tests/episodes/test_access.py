@@ -8,7 +8,7 @@ from apps.episodes import lifecycle
 from apps.episodes.models import Purpose
 from tests.support.toys import code_task
 
-PUBLIC = {"healthz", "sign-in/", "sign-in/<str:token>/"}
+PUBLIC = {"healthz", "sign-in/", "sign-in/<str:token>/", "join/<str:token>/", "new-password/<str:token>/"}
 
 
 def routes(patterns=None, prefix=""):

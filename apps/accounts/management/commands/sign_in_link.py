@@ -3,7 +3,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from apps.accounts import links
+from apps.accounts import links, team
 from apps.accounts.models import Role
 
 
@@ -18,9 +18,12 @@ class Command(BaseCommand):
     def handle(self, *args: Any, user: str | None, role: str | None, url: str, **options: Any) -> None:
         try:
             person = links.find_or_create(user, role or Role.ANNOTATOR) if user else links.owner()
+            if not person.is_active:
+                raise ValidationError(
+                    f"{person} is deactivated. A lead can reactivate them on the People page."
+                )
+            if role and person.role != role:
+                team.change(None, person, role=role)
         except ValidationError as error:
             raise CommandError(" ".join(error.messages)) from error
-        if role and person.role != role:
-            person.role = role
-            person.save(update_fields=["role"])
         self.stdout.write(url.rstrip("/") + links.issue(person))
