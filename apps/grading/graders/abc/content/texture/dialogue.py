@@ -1,7 +1,7 @@
 """Measures of how the voices take turns: who has the tune, who answers, and who enters when."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import cache
 from itertools import pairwise, permutations
 from operator import itemgetter
 
@@ -56,10 +56,12 @@ def layered(piece: Piece) -> Reading:
 
 def _outline(pitches: list[int]) -> list[int]:
     """Moves in steps of the scale, which are the same when a line is moved within its key."""
-    return [
-        (7 * (abs(move) // 12) + _SCALE_STEPS[abs(move) % 12]) * (1 if move > 0 else -1)
-        for move in figures.moves(pitches)
-    ]
+    return list(map(_in_steps, figures.moves(pitches)))
+
+
+@cache
+def _in_steps(move: int) -> int:
+    return (7 * (abs(move) // 12) + _SCALE_STEPS[abs(move) % 12]) * (1 if move > 0 else -1)
 
 
 def canon(piece: Piece) -> Reading:
@@ -106,8 +108,8 @@ def imitation(words: str, notes: int, below: Callable[[int], bool] = lambda semi
         asked = f"{notes} notes of the top voice are answered {words} within {_ANSWER_WITHIN} bars"
         answers = (
             f"bar {number}, by voice {other.voice.id}"
-            for other in piece.pitched[1:_VOICES]
-            for number, distance in _answers(piece.pitched[0], other, notes)
+            for top in piece.highest()
+            for number, other, distance in _answers(top, piece.pitched[1:_VOICES], notes)
             if below(distance % 12)
         )
         where = next(answers, None)
@@ -116,43 +118,46 @@ def imitation(words: str, notes: int, below: Callable[[int], bool] = lambda semi
     return measure
 
 
-def _answers(top: Strand, other: Strand, notes: int) -> Iterator[tuple[int, int]]:
-    """The bar of each figure that the other voice takes up, and how many semitones lower it does."""
-    stated, answered = _figures(top, notes), _figures(other, notes)
-    for number, bar in top.played:
-        start, half = bar.notes[0][0], max(bar.length // 2, 1)
-        figure = stated.get(start)
-        # A bare scale or a repeated note is nobody's subject, and doubling is no answer.
-        if figure and len(set(figure[: notes - 1])) > 1 and answered.get(start) != figure:
-            for onset in range(start + half, start + 2 * _ANSWER_WITHIN * half + 1, half):
-                if answered.get(onset) == figure:
-                    yield number, top.tune[start] - other.tune[onset]
+def _answers(top: Strand, others: list[Strand], notes: int) -> Iterator[tuple[int, Strand, int]]:
+    """The bar of each figure that another voice takes up, that voice, and how many semitones lower it is."""
+    stated = _figures(top, notes)
+    for other in others:
+        answered = _figures(other, notes)
+        known = set(answered.values())
+        for number, bar in top.played:
+            start, half = bar.notes[0][0], max(bar.length // 2, 1)
+            figure = stated.get(start, ())
+            # A bare scale or a repeated note is nobody's subject, and doubling is no answer.
+            if figure in known and len(set(figure[: notes - 1])) > 1 and answered.get(start) != figure:
+                for onset in range(start + half, start + 2 * _ANSWER_WITHIN * half + 1, half):
+                    if answered.get(onset) == figure:
+                        yield number, other, top.tune[start] - other.tune[onset]
 
 
 def _figures(strand: Strand, notes: int) -> dict[int, tuple[int, ...]]:
+    """By onset, the outline and then the rhythm of the notes from there."""
     times = list(strand.tune)
-    outline, gaps = _outline(list(strand.tune.values())), figures.moves(times)
-    return {
-        times[i]: (*outline[i : i + notes - 1], *gaps[i : i + notes - 1])
-        for i in range(len(times) - notes + 1)
-    }
+    lines = (list(map(_in_steps, strand.moves)), figures.moves(times))
+    shifted = (line[first:] for line in lines for first in range(notes - 1))
+    return dict(zip(times, zip(*shifted, strict=False), strict=False))
 
 
 def call_and_response(first: str, second: str) -> Measure:
     """A turn is a bar in which one side has at least twice the notes of the other."""
 
     def measure(piece: Piece) -> Reading:
-        sides = []
+        sides, bars = [], max((len(strand.voice.bars) for strand in piece.strands), default=0)
         for name in (first, second):
-            side: Counter[int] = Counter()
+            side = [0] * bars
             for strand in piece.playing(name):
-                side |= Counter({number: len(set(map(_ONSET, bar.notes))) for number, bar in strand.played})
+                for number, bar in strand.played:
+                    if len(bar.notes) > side[number]:
+                        side[number] = max(side[number], len(set(map(_ONSET, bar.notes))))
             sides.append(side)
-        calls, answers = sides
         turns = [
-            (n, calls[n] > answers[n])
-            for n in sorted(calls | answers)
-            if max(calls[n], answers[n]) >= max(2, 2 * min(calls[n], answers[n]))
+            (number, calls > answers)
+            for number, (calls, answers) in enumerate(zip(*sides, strict=True))
+            if (calls >= 2 and calls >= 2 * answers) or (answers >= 2 and answers >= 2 * calls)
         ]
         count = sum(side != other and later - bar <= 2 for (bar, side), (later, other) in pairwise(turns))
         detail = f"the {first} and the {second} take over from each other {count} times (full marks at 6)"

@@ -1,7 +1,9 @@
 """Tallies of what a voice sounds together with the others."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Collection
 from itertools import combinations, pairwise
+from operator import itemgetter
 
 from apps.grading.graders.abc.content.texture import figures, rhythms
 from apps.grading.graders.abc.content.texture.patterns import Counted, counted
@@ -110,7 +112,8 @@ def heterophony(piece: Piece, strand: Strand) -> Counted:
     others = [dict(other.played) for other in partners]
     hits = set()
     for number, bar in strand.played:
-        alike = [b for other in others if (b := other.get(number)) and _skeleton(b) == _skeleton(bar)]
+        skeleton = _skeleton(bar)
+        alike = [b for other in others if (b := other.get(number)) and _skeleton(b) == skeleton]
         varied = any(rhythms.onsets(a) != rhythms.onsets(b) for a, b in combinations([bar, *alike], 2))
         if varied and len(alike) >= min(2, len(partners)):
             hits.add(number)
@@ -118,5 +121,9 @@ def heterophony(piece: Piece, strand: Strand) -> Counted:
 
 
 def _skeleton(bar: Bar) -> tuple[int, int]:
-    half = [note for note in bar.notes if 2 * (note[0] - bar.start) <= bar.length] or bar.notes
-    return figures.tune(bar)[0] % 12, half[-1][2] % 12
+    """The top note at the first onset, and at the last in the first half."""
+    notes = bar.notes
+    first, half = (
+        bisect_right(notes, time, key=itemgetter(0)) for time in (notes[0][0], bar.start + bar.length // 2)
+    )
+    return notes[first - 1][2] % 12, notes[half - 1][2] % 12

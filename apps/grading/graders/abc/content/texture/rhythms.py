@@ -1,10 +1,12 @@
 """What the rhythm of one bar can do. Each takes a bar that has notes, and the ticks in a whole note."""
 
 from itertools import pairwise
-from operator import sub
+from operator import itemgetter, sub
 
 from apps.grading.graders.abc.content.texture.figures import Trait, attacks, tune
 from apps.grading.graders.abc.score import Bar
+
+_ONSET = itemgetter(0)
 
 
 def onsets(bar: Bar) -> list[int]:
@@ -13,8 +15,8 @@ def onsets(bar: Bar) -> list[int]:
 
 def gaps(bar: Bar) -> list[int]:
     """From each onset to the next, or to the bar line, so that a detached note counts as its full value."""
-    times = onsets(bar)
-    return list(map(sub, [*times[1:], bar.length], times))
+    times = [*dict.fromkeys(map(_ONSET, bar.notes)), bar.start + bar.length]
+    return list(map(sub, times[1:], times))
 
 
 def moving_in(value: int) -> Trait:
@@ -69,26 +71,31 @@ def one_per_beat(bar: Bar, whole: int) -> bool:
 
 def walking(bar: Bar, whole: int) -> bool:
     """A note on every beat, with a skip note at most, and at least three different ones."""
-    beats, times = range(0, 4 * bar.length, whole), {4 * time for time in onsets(bar)}
-    return times.issuperset(beats) and len(bar.notes) <= len(beats) + 1 and len(set(tune(bar))) >= 3
+    beats = range(0, 4 * bar.length, whole)
+    if not 0 <= len(bar.notes) - len(beats) <= 1:
+        return False
+    return {4 * time for time in onsets(bar)}.issuperset(beats) and len(set(tune(bar))) >= 3
 
 
 def syncopated(bar: Bar, whole: int) -> bool:
     """A note off the beat with nothing struck on the next beat, or a sixteenth held over the next eighth."""
-    struck = set(onsets(bar))
+    struck, start = set(map(_ONSET, bar.notes)), bar.start
+    beat, eighth, sixteenth = whole // 4, whole // 8, whole // 16
     for onset, length, _, _ in bar.notes:
-        time = onset - bar.start
-        to_beat, to_eighth = -4 * time % whole // 4, -8 * time % whole // 8
-        if to_beat and time + to_beat not in struck and (length > to_beat or time + to_beat < bar.length):
-            return True
-        if 0 < to_eighth < length and not 16 * time % whole and time + to_eighth not in struck:
-            return True
+        if to_beat := (start - onset) % beat:
+            if onset + to_beat not in struck and (length > to_beat or onset + to_beat < start + bar.length):
+                return True
+            if to_beat % eighth == sixteenth < length and onset + sixteenth not in struck:
+                return True
     return False
 
 
 def long_short(bar: Bar, whole: int) -> bool:
     """Dotted or triplet pairs fill half of the bar."""
-    pairs = [(a, b) for a, b in pairwise(gaps(bar)) if a in (2 * b, 3 * b) and 4 * (a + b) == whole]
+    times = gaps(bar)
+    if times.count(whole // 12) + times.count(whole // 16) < 2 * bar.length / whole:
+        return False
+    pairs = [(a, b) for a, b in pairwise(times) if a in (2 * b, 3 * b) and 4 * (a + b) == whole]
     return len(pairs) * whole >= 2 * bar.length
 
 
