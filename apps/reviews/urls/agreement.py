@@ -1,4 +1,11 @@
-from django.urls import URLPattern
+"""Both pages are for leads only."""
+
+from django.urls import path
+
+from apps.reviews.views import agreement
 
 app_name = "agreement"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("", agreement.overview, name="overview"),
+    path("items/", agreement.items, name="items"),
+]

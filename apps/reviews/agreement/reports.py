@@ -1,0 +1,78 @@
+"""Whole reports: the random sample at the top, and hand-picked items apart from it."""
+
+from collections.abc import Sequence
+
+from django.db.models import QuerySet
+
+from apps.jobs.errors import Failure
+from apps.reviews.agreement import figures, rewards, rows
+from apps.reviews.agreement.cases import Case, gather
+from apps.reviews.agreement.figures import FEW, Figures
+from apps.reviews.agreement.votes_file import read_votes
+from apps.reviews.models import Item
+
+
+def sample_items(picked: bool) -> QuerySet[Item]:
+    """An item that any random queue drew is random, even if somebody also picked it."""
+    return Item.objects.filter(~rows.is_random() if picked else rows.is_random())
+
+
+def stored_cases(picked: bool) -> list[Case]:
+    return gather(rows.vote_rows(sample_items(picked)))
+
+
+def of_stored_sample(picked: bool) -> Figures:
+    cases = stored_cases(picked)
+    waiting = sample_items(picked).count() - len(cases)
+    return figures.of_sample(cases, rewards.effects_of(cases)) | {"unreviewed": waiting}
+
+
+def of_stored() -> Figures:
+    return _report(of_stored_sample(picked=False), of_stored_sample(picked=True))
+
+
+def of_file(content: bytes) -> Figures:
+    cases = gather(read_votes(content))
+    if not cases:
+        raise Failure("The file has a header but no votes. Add a line for each vote.")
+    random, picked = ([case for case in cases if case.picked == side] for side in (False, True))
+    return _report(figures.of_sample(random), figures.of_sample(picked), _file_warnings(cases))
+
+
+def is_empty(sample: Figures) -> bool:
+    return not sample["items"] and not sample["music"]["items"]
+
+
+def _report(random: Figures, picked: Figures, warnings: Sequence[str] = ()) -> Figures:
+    notes = [*warnings, *cautions(random), *cautions(random["music"])]
+    if is_empty(random):
+        others = "" if is_empty(picked) else " Hand-picked items are reported apart, as hand_picked."
+        notes.append(f"The random sample is empty: none of its items has a vote.{others}")
+    return {"warnings": notes} | random | {"hand_picked": picked}
+
+
+def cautions(kind: Figures) -> list[str]:
+    """About the figures for verdicts, or those for music, that rest on little."""
+    if "bias" in kind:
+        bases = {"the error on music": kind["compared"], "alpha on music": kind["alpha_items"]}
+    else:
+        bases = {
+            "the false-pass rate": kind["false_pass_counts"]["items"],
+            "the false-fail rate": kind["false_fail_counts"]["items"],
+            "kappa": kind["compared"],
+            "alpha": kind["alpha_items"],
+        }
+    few = ", ".join(f"{name} ({count})" for name, count in bases.items() if 0 < count < FEW)
+    return [f"Fewer than {FEW} items stand behind {few}. A few more votes could change much."] if few else []
+
+
+def _file_warnings(cases: Sequence[Case]) -> list[str]:
+    warnings = []
+    if all(case.judge is None for case in cases):
+        warnings.append("No rater called judge gave a verdict, so nothing is set against the judge.")
+    reasons = [reason for case in cases for reason in case.left_out]
+    if count := reasons.count("no_verdict"):
+        warnings.append(f"Votes that are neither pass nor fail count as missing: {count}.")
+    if count := reasons.count("repeated"):
+        warnings.append(f"Only a person's first vote on an item counts. Later ones left out: {count}.")
+    return warnings

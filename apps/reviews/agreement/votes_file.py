@@ -1,0 +1,60 @@
+"""A file of votes: ours as exported, or anybody's with the columns item, rater and verdict."""
+
+import math
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from apps.jobs.errors import Failure
+from apps.reviews.agreement.cases import VERDICTS
+from apps.reviews.agreement.rows import Row
+from apps.spreadsheets import read_table
+
+SIZE_LIMIT = 200_000_000
+_FLAG = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+_SELECTION = {"random": "random", "picked": "picked", "hand-picked": "picked"}
+_CHOICES: dict[str, Mapping[str, Any]] = {
+    "blind": _FLAG,
+    "latest": _FLAG,
+    "scored": _FLAG,
+    "selection": _SELECTION,
+}
+_CASELESS = ("rater", "verdict", "record", "origin", "language", "cause")
+
+
+def read_votes(content: bytes) -> Iterator[Row]:
+    if len(content) > SIZE_LIMIT:
+        raise Failure(
+            f"A file of votes holds at most {SIZE_LIMIT // 10**6} MB. Delete its reasons and quotes."
+        )
+    kinds: dict[str, bool] = {}
+    for line, cells in read_table(content, ("item", "rater", "verdict")):
+        row: Row = {name: cell.strip() for name, cell in cells.items()}
+        if empty := [name for name in ("item", "rater") if not row[name]]:
+            raise Failure(f"Line {line} has no {empty[0]}. Fill it in, or delete the line.")
+        row |= {name: " ".join(row[name].casefold().split()) for name in _CASELESS if name in row}
+        row |= {name: _choice(line, name, row[name]) for name in _CHOICES if name in row}
+        row["score"] = _score(line, row["score"]) if row["verdict"] == "score" and row.get("score") else None
+        scored = row["scored"] = row.get("scored") or row["score"] is not None
+        given = row["verdict"] in VERDICTS
+        if (scored and given) or ((scored or given) and kinds.setdefault(row["item"], scored) != scored):
+            raise Failure(f"Line {line}: item {row['item']} has both scores and verdicts. Keep one kind.")
+        yield row
+
+
+def _choice(line: int, name: str, cell: str) -> Any:
+    known = _CHOICES[name]
+    if cell and cell.lower() not in known:
+        raise Failure(
+            f"Line {line}: {name} is {cell[:40]!r}. Use one of {', '.join(known)}, or rename the column."
+        )
+    return known.get(cell.lower())
+
+
+def _score(line: int, cell: str) -> float:
+    try:
+        score = float(cell.replace(",", "."))  # no score is large enough for a thousands mark
+    except ValueError:
+        score = math.nan
+    if not 0 <= score <= 10:
+        raise Failure(f"Line {line}: the score is {cell[:40]!r}. Give a number from 0 to 10.")
+    return score
