@@ -17,7 +17,8 @@ export class DocumentSearch {
   #timer;
   #drawn = { query: "", groups: new Map() };
 
-  constructor({ onOpen, onLeave }) {
+  constructor({ onOpen, onLeave, find = (query) => get("documents/search/", query) }) {
+    this.find = find;
     this.onOpen = onOpen;
     this.#field.oninput = (event) => event.isComposing || this.#typed();
     this.#field.addEventListener("compositionend", () => this.#typed());
@@ -83,7 +84,7 @@ export class DocumentSearch {
     if (!q) return;
     try {
       for (let left = 1; left; ) {
-        const reply = await get("documents/search/", { q, after: files.at(-1)?.path ?? "" });
+        const reply = await this.find({ q, after: files.at(-1)?.path ?? "" });
         if (turn !== this.#turn) return;
         files.push(...reply.files);
         left = reply.left;

@@ -1,0 +1,65 @@
+"""What a reviewer is told about an item once they have voted on it, and only then."""
+
+import json
+from dataclasses import dataclass
+
+from django.db.models import Prefetch, prefetch_related_objects
+
+from apps.accounts.models import User
+from apps.grading.graders.abc.judging import SCORE
+from apps.reviews import panel, voting
+from apps.reviews.exhibits import exchanges_of
+from apps.reviews.models import Item, Settlement, Vote
+
+
+@dataclass(frozen=True)
+class Disclosure:
+    item: Item
+    scored: bool
+    mine: list[Vote]  # oldest first
+    others: list[Vote]
+    judge_reason: str
+    settlement: Settlement | None
+
+    @property
+    def first(self) -> Vote:
+        return self.mine[0]
+
+    @property
+    def latest(self) -> Vote:
+        return self.mine[-1]
+
+    @property
+    def withdrawn(self) -> bool:
+        return self.latest.verdict == Vote.Choice.WITHDRAWN
+
+    @property
+    def words(self) -> Vote:
+        """The vote whose reason and quotation a change of mind starts from."""
+        return next(vote for vote in reversed(self.mine) if vote.verdict != Vote.Choice.WITHDRAWN)
+
+    @property
+    def agrees(self) -> bool | None:
+        mine, judged = self.latest.score, self.item.verdict.score
+        return None if mine is None or judged is None else panel.agree(mine, judged)
+
+
+def disclose(item: Item, reviewer: User) -> Disclosure | None:
+    mine = list(item.votes.filter(reviewer=reviewer))
+    if not mine:
+        return None
+    voting.note_sighting(reviewer, item.submission, item.item_id)
+    prefetch_related_objects([item], Prefetch("votes", Vote.objects.select_related("reviewer")))
+    others = [vote for vote in panel.standing_votes(item) if vote.reviewer_id != reviewer.pk]
+    scored, reason = voting.is_scored(item), item.verdict.detail
+    if scored and item.verdict.score is not None:  # a piece's reasons are kept from its solver, in the reply
+        reason = _reasons_in(exchanges_of(item.verdict).values_list("reply", flat=True).last()) or reason
+    return Disclosure(item, scored, mine, others, reason, item.settlements.last())
+
+
+def _reasons_in(reply: str | None) -> str:
+    try:
+        content = json.loads(reply or "")["choices"][0]["message"]["content"]
+    except ValueError:  # only the start of a long reply is kept
+        return ""
+    return SCORE.sub("", content.rpartition("</think>")[2]).encode(errors="replace").decode().strip()
