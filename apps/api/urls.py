@@ -1,4 +1,21 @@
-from django.urls import URLPattern
+"""Who may use these routes.
+
+Leads: import, import_report.
+Reviewers and leads: submissions, submission, reveal (POST); after reveal, regrade (POST), step, step_output.
+"""
+
+from django.urls import path
+
+from apps.api.views import imports, steps, submissions
 
 app_name = "api"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("submissions/", submissions.submission_list, name="submissions"),
+    path("submissions/import/", imports.upload, name="import"),
+    path("submissions/import/<int:import_id>/", imports.report, name="import_report"),
+    path("submissions/<uuid:submission_id>/", submissions.detail, name="submission"),
+    path("submissions/<uuid:submission_id>/reveal/", submissions.reveal, name="reveal"),
+    path("submissions/<uuid:submission_id>/regrade/", submissions.regrade, name="regrade"),
+    path("submissions/<uuid:submission_id>/steps/<int:step_id>/", steps.tail, name="step"),
+    path("submissions/<uuid:submission_id>/steps/<int:step_id>/output/", steps.whole, name="step_output"),
+]

@@ -20,16 +20,24 @@ ABANDONED = timedelta(seconds=tools.BASH_SECONDS + 300)
 
 
 def begin(task: Task, progress: Progress = silent) -> Episode:
-    end_abandoned()
-    episode = lifecycle.create(task, Origin.PROBE, None, SOLVER_NAME, Purpose.DEBUGGING)
+    episode = create(task)
     try:
-        wait(episode, progress)
+        wait_until_ready(episode, progress)
     except (KeyboardInterrupt, SystemExit):
         end(episode)
         raise
+    return episode
+
+
+def create(task: Task, origin: str = Origin.PROBE, solver_name: str = SOLVER_NAME) -> Episode:
+    end_abandoned()
+    return lifecycle.create(task, origin, None, solver_name, Purpose.DEBUGGING)
+
+
+def wait_until_ready(episode: Episode, progress: Progress = silent) -> None:
+    wait(episode, progress)
     if episode.state != State.ACTIVE:
         raise Failure(episode.reason)
-    return episode
 
 
 def run_file(episode: Episode, command: str, content: bytes) -> tools.Ran:

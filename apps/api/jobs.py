@@ -1,0 +1,17 @@
+from apps.api.importing import finishing, run, uploads
+from apps.api.models import AnswerImport, ImportedAnswer
+from apps.jobs.models import Job
+from apps.jobs.progress import Progress
+from apps.jobs.queue import handler
+
+
+# An import can take hours, which would hold up every archive in the background lane's one thread.
+@handler(uploads.IMPORT, "interactive")
+def import_submissions(job: Job, progress: Progress) -> None:
+    record = AnswerImport.objects.get(pk=job.arguments["record"])
+    run.run(record, uploads.sources(record), progress)
+
+
+@handler(finishing.APPLY, "interactive")
+def apply_imported_patch(job: Job, progress: Progress) -> None:
+    finishing.apply_patch(ImportedAnswer.objects.get(pk=job.arguments["answer"]), progress)

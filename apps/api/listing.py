@@ -1,0 +1,67 @@
+"""Finding submissions."""
+
+from typing import Any
+
+from django import forms
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+
+from apps.accounts.models import User
+from apps.api.models import AnswerImport
+from apps.episodes.assessing import awaited_from
+from apps.grading.models import Grade, Origin, Submission
+from apps.tasks.models import Family
+
+ANY = [("", "Any")]
+UNGRADED = "ungraded"
+REWARDS = {"0": Q(reward__lte=0), "partial": Q(reward__gt=0, reward__lt=1), "1": Q(reward__gte=1)}
+LOOKUPS = {
+    "family": "task__family",
+    "origin": "origin",
+    "author": "author_name__icontains",
+    "task": "task__id__icontains",
+    "import": "imported__imports",
+}
+
+
+class Filters(forms.Form):
+    task = forms.CharField(required=False, label="Task id")
+    author = forms.CharField(required=False)
+    family = forms.ChoiceField(required=False, choices=ANY + Family.choices)
+    origin = forms.ChoiceField(required=False, choices=ANY + Origin.choices)
+    status = forms.ChoiceField(
+        required=False, choices=[*ANY, *Grade.Status.choices, (UNGRADED, "No grade yet")]
+    )
+
+    def __init__(self, data: Any, viewer: User) -> None:
+        super().__init__(data)
+        self.viewer = viewer
+        imports = AnswerImport.objects.only("name").order_by("-pk")
+        self.fields["import"] = ImportField(imports, required=False, empty_label="Any")
+        if viewer.is_lead:  # a reviewer who could filter by reward would not be blind
+            choices = [*ANY, ("0", "0"), ("partial", "Between 0 and 1"), ("1", "1")]
+            self.fields["reward"] = forms.ChoiceField(required=False, choices=choices)
+
+    def submissions(self) -> QuerySet[Submission]:
+        if not self.is_valid():
+            return Submission.objects.none()
+        chosen = self.cleaned_data
+        latest = Grade.objects.filter(submission=OuterRef("pk"), kind=Grade.Kind.OFFICIAL).order_by("-pk")
+        found = (
+            Submission.objects.filter(
+                **{lookup: chosen[name] for name, lookup in LOOKUPS.items() if chosen[name]}
+            )
+            .annotate(withheld=Exists(awaited_from(self.viewer).filter(accepted=OuterRef("pk"))))
+            .alias(status=Subquery(latest.values("status")[:1]), reward=Subquery(latest.values("reward")[:1]))
+        )
+        if status := chosen["status"]:
+            found = found.filter(
+                Q(status__isnull=True) if status == UNGRADED else Q(status=status), withheld=False
+            )
+        if reward := chosen.get("reward"):
+            found = found.filter(REWARDS[reward], withheld=False)
+        return found.order_by("-created_at", "pk")
+
+
+class ImportField(forms.ModelChoiceField):  # type: ignore[type-arg]
+    def label_from_instance(self, obj: Any) -> str:
+        return f"{obj.pk}: {obj.name}"

@@ -1,0 +1,59 @@
+import json
+import signal
+import sys
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from apps.api.importing import reading, run
+from apps.api.importing.report import Report
+from apps.api.models import AnswerImport
+from apps.jobs.progress import terminal_progress
+from apps.sandboxes.engine.private import ensure_running
+from apps.sandboxes.errors import NoEngine
+
+
+class Command(BaseCommand):
+    help = "Store and grade models' answers, from files with task_id, author, answer and optionally patch."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument(
+            "files", nargs="+", type=Path, metavar="FILE", help=f"JSON Lines or CSV, at most {reading.LIMITS}"
+        )
+        parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        paths: list[Path] = options["files"]
+        signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))  # so that it tidies up
+        record = AnswerImport.objects.create(name=", ".join(_shown(path.name) for path in paths)[:200])
+        try:
+            with terminal_progress() as progress:
+                with suppress(NoEngine):  # an answer that needs one says so
+                    ensure_running(progress, create=False)
+                results = run.run(
+                    record, [(_shown(path), partial(path.open, "rb")) for path in paths], progress
+                )
+        except KeyboardInterrupt:
+            raise CommandError("Interrupted. Run the same command again to finish.", returncode=130) from None
+        report = Report.model_validate(record.report)
+        if options["json"]:
+            printed = {"import": record.pk, **report.model_dump(), "submissions": results}
+            self.stdout.write(json.dumps(printed, ensure_ascii=False))
+        else:
+            self.stdout.write("\n".join(_lines(report)))
+        if report.has_faults or not results:
+            raise SystemExit(1)
+
+
+def _shown(path: Path | str) -> str:
+    return str(path).encode(errors="replace").decode()
+
+
+def _lines(report: Report) -> list[str]:
+    lines = [str(problem) for problem in report.problems]
+    if report.unlisted:
+        lines.append(f"{report.unlisted:,} more problems are not listed.")
+    return [*lines, *report.notes, *(f"{words}." for words in (report.summary, report.grading) if words)]

@@ -1,0 +1,107 @@
+"""Anybody's submissions, for reviewers and leads. Opening one is a deliberate, logged act."""
+
+import json
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
+from django.db import transaction
+from django.db.models import Prefetch
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from apps.accounts.access import require_reviewer
+from apps.accounts.models import User
+from apps.api import listing, regrading
+from apps.episodes.assessing import awaited_from
+from apps.families import support_for
+from apps.grading.models import Grade, Submission
+from apps.reviews import voting
+from apps.tasks.exposure import expose, is_exposed
+
+PER_PAGE = 50
+
+
+@require_safe
+def submission_list(request: HttpRequest) -> HttpResponse:
+    filters = listing.Filters(request.GET, require_reviewer(request))
+    grades = Grade.objects.only("submission", "kind", "based_on", "status", "reward")
+    found = filters.submissions().defer("answer").prefetch_related("task", Prefetch("grades", grades))
+    page = Paginator(found, PER_PAGE).get_page(request.GET.get("page"))
+    return render(request, "submissions/list.html", {"filters": filters, "page": page})
+
+
+@require_safe
+def detail(request: HttpRequest, submission_id: UUID) -> HttpResponse:
+    user, submission = require_reviewer(request), get_object_or_404(Submission, pk=submission_id)
+    if own := awaited_from(user).filter(accepted=submission).first():
+        return redirect(own)
+    grade = submission.grade
+    judged = grade is not None and any(verdict.is_judged for verdict in grade.verdicts.all())
+    context = {
+        "submission": submission,
+        "family": support_for(submission.task),
+        "can_review": judged and voting.may_review(user, submission),
+    }
+    if not _is_open_to(user, submission):
+        return render(request, "submissions/confirm.html", context)
+    return render(request, "submissions/detail.html", context | _contents(user, submission))
+
+
+@require_POST
+def reveal(request: HttpRequest, submission_id: UUID) -> HttpResponse:
+    user, submission = require_reviewer(request), get_object_or_404(Submission, pk=submission_id)
+    with transaction.atomic():
+        if not (_is_withheld(user, submission) or _is_open_to(user, submission)):
+            expose(user, submission.task, f"Opened a submission by {submission.author_name}")
+            voting.note_sighting(user, submission)
+    return redirect("api:submission", submission.pk)
+
+
+@require_POST
+def regrade(request: HttpRequest, submission_id: UUID) -> HttpResponse:
+    submission = opened(request, submission_id)
+    if regrading.request(submission, require_reviewer(request)) is None:
+        messages.warning(
+            request, "Grading again would change nothing: it is for a fault, or a missing verdict."
+        )
+    return redirect("api:submission", submission.pk)
+
+
+def opened(request: HttpRequest, submission_id: UUID) -> Submission:
+    user, submission = require_reviewer(request), get_object_or_404(Submission, pk=submission_id)
+    if _is_withheld(user, submission) or not _is_open_to(user, submission):
+        raise PermissionDenied("Open the submission from its page first.")
+    return submission
+
+
+def _is_open_to(user: User, submission: Submission) -> bool:
+    return submission.sightings.filter(user=user, item_id="").exists() and is_exposed(user, submission.task)
+
+
+def _is_withheld(user: User, submission: Submission) -> bool:
+    return awaited_from(user).filter(accepted=submission).exists()
+
+
+def _contents(user: User, submission: Submission) -> dict[str, Any]:
+    job = regrading.open_job(submission)  # before the grades, so that one which lands meanwhile is not missed
+    grades = submission.grades.select_related("grader_version", "effects").order_by("-pk")
+    grade = submission.grade
+    changes = None
+    if submission.snapshot and submission.snapshot.diff:
+        with submission.snapshot.diff.open("rb") as stored:
+            changes = json.load(stored)
+    return {
+        "grade": grade,
+        "verdicts": grade.verdicts.all() if grade else [],
+        "reviewed": submission.reviewed_grade,
+        "grades": grades.prefetch_related("steps", "verdicts__exchanges", "verdicts__reused_from__exchanges"),
+        "job": job,
+        "follows_job": job and job.owner_id and (user.is_lead or job.owner_id == user.pk),
+        "can_regrade": regrading.could_help(grade),
+        "episode": submission.episodes.first(),
+        "changes": changes,
+    }
