@@ -17,7 +17,7 @@ def json_view(
     view: Callable[..., dict[str, Any] | HttpResponseBase],
     find: Callable[[HttpRequest, UUID], Episode] = own_episode,
 ) -> Callable[..., HttpResponseBase]:
-    """Hand the view its episode, by default only the solver's own, and answer a failure with its message and a code."""
+    """Hand the view the episode that `find` allows, and answer a failure with its message and a code."""
 
     @wraps(view)
     def reply(request: HttpRequest, episode_id: UUID, **route: Any) -> HttpResponseBase:

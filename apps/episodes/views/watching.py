@@ -40,7 +40,12 @@ def page(request: HttpRequest, episode_id: UUID) -> HttpResponse:
         attempting = user.episodes.filter(task=episode.task, ended_at=None).exists()
         return render(request, "episodes/watch_confirm.html", {"episode": episode, "attempting": attempting})
     if episode.is_open:
-        context = {"episode": episode, "family": support_for(episode.task), "status": state(user, episode)}
+        context = {
+            "episode": episode,
+            "family": support_for(episode.task),
+            "brief": episode.revision.spec.brief,
+            "status": state(user, episode),
+        }
         return render(request, "episodes/watch.html", context)
     note_sightings(user, episode)
     context = {**pages.result_context(request, episode), "watching": True, "episode_url": request.path}
