@@ -19,6 +19,7 @@ BENCHMARKS = {
     "tool-call": "systems.call_speed",
     "music-grading": "music.grading_speed",
     "music-scaling": "music.scaling",
+    "review-next": "review.vote_speed",
 }
 
 

@@ -1,4 +1,4 @@
-"""What reviews do when a grade comes in."""
+"""What reviews do when a grade comes in, and when a queue wants another number of reviewers."""
 
 from typing import Any
 
@@ -6,7 +6,16 @@ from django.dispatch import receiver
 
 from apps.grading.grades import graded
 from apps.grading.models import Grade
-from apps.reviews import panel, rescoring
+from apps.jobs.models import Job
+from apps.jobs.progress import Progress
+from apps.jobs.queue import handler
+from apps.reviews import panel, queues, rescoring
+from apps.reviews.models import Queue
+
+
+@handler("recount_queue", "grading")
+def recount_queue(job: Job, progress: Progress) -> None:
+    queues.recount(Queue.objects.get(pk=job.arguments["queue"]), progress)
 
 
 @receiver(graded)

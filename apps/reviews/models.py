@@ -75,7 +75,7 @@ class Entry(models.Model):
 
     queue = models.ForeignKey(Queue, models.PROTECT, related_name="entries")
     item = models.ForeignKey(Item, models.PROTECT, related_name="entries")
-    # Copies, so that the next item and the number left are found in one index. `panel.refresh` keeps `wanted`.
+    # Copies, so that one index gives the next item and the number left. `panel.refresh` keeps `wanted`.
     wanted = models.PositiveIntegerField(default=1)  # further votes
     language = models.CharField(max_length=8, default="en")  # the task's
 
@@ -206,6 +206,8 @@ class Claim(models.Model):
     entry = models.ForeignKey(BatchTask, models.PROTECT, related_name="claims")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="claims")
     episode = models.OneToOneField(Episode, models.PROTECT, null=True, related_name="claim")
+    # What is being made ready for them meanwhile. It holds no place, and only their latest claim has one.
+    following = models.ForeignKey(BatchTask, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
     released_at = models.DateTimeField(null=True)
     reason = models.CharField(max_length=200, blank=True)  # why it was released

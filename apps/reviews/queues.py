@@ -7,32 +7,38 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Exists, Max, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Exists, Max, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from apps.accounts.models import User
 from apps.grading.graders.outcome import LEFT_OUT
-from apps.grading.models import Grade, Verdict
+from apps.grading.models import Grade, Submission, Verdict
 from apps.jobs.errors import Failure
+from apps.jobs.progress import Progress, silent
+from apps.jobs.queue import enqueue
 from apps.reviews import panel
 from apps.reviews.models import Entry, Item, Queue, Sighting
 
 ITEM_LIMIT = 10_000  # added to a queue at once
 REVIEWER_LIMIT = 20
 STANDING_NAME = "Picked by hand"
+RECOUNT_STEP = 100  # items in one transaction
+
+Criteria = dict[str, Any]
 
 
-def judged() -> QuerySet[Verdict]:
+def judged(submission: Submission | None = None) -> QuerySet[Verdict]:
     """What can be reviewed: the judge's items in the grader's latest official grade of each submission."""
-    official = Grade.objects.filter(kind=Grade.Kind.OFFICIAL, based_on=None)
+    grades = submission.grades if submission else Grade.objects
+    official = grades.filter(kind=Grade.Kind.OFFICIAL, based_on=None)
     latest = official.values("submission").annotate(last=Max("pk")).values("last")
     return Verdict.objects.filter(grade__in=latest, method="llm").exclude(mark=LEFT_OUT)
 
 
-def awaiting() -> QuerySet[Verdict]:
+def awaiting(submission: Submission | None = None) -> QuerySet[Verdict]:
     """Those with no verdict of the judge's, on which people have yet to vote."""
     voted = Item.objects.filter(verdict=OuterRef("pk")).exclude(state=Item.State.OPEN)
-    return judged().filter(~Exists(voted), score=None)
+    return judged(submission).filter(~Exists(voted), score=None).exclude(grade__status=Grade.Status.GRADED)
 
 
 @transaction.atomic
@@ -43,11 +49,11 @@ def sample(
     author: User,
     reviewers: int,
     name: str,
-    **criteria: Any,
+    criteria: Criteria,
 ) -> Queue:
     """Every verdict has the same chance. The caller has not chosen them by their scores."""
     keys = list(verdicts.values_list("pk", flat=True))
-    criteria |= {"size": size, "seed": seed, "population": len(keys)}
+    criteria = criteria | {"size": size, "seed": seed, "population": len(keys)}
     queue = _create(Queue.Selection.RANDOM, author, reviewers, name, criteria)
     _add(queue, _drawn(keys, size, seed), reviewers, seed)
     return queue
@@ -61,11 +67,11 @@ def select(
     author: User,
     reviewers: int,
     name: str,
-    **criteria: Any,
+    criteria: Criteria,
 ) -> Queue:
     """A hand-picked queue of its own. With a `verdict` among the criteria, its author knows every verdict."""
     keys = list(verdicts.values_list("pk", flat=True))
-    criteria |= {"size": size, "seed": seed, "population": len(keys)}
+    criteria = criteria | {"size": size, "seed": seed, "population": len(keys)}
     by_verdict = "verdict" in criteria
     # A name such as "The judge's fails" would tell the reviewers too.
     queue = _create(Queue.Selection.PICKED, author, reviewers, "" if by_verdict else name, criteria)
@@ -103,16 +109,36 @@ def reopen(queue: Queue) -> None:
     Queue.objects.filter(pk=queue.pk).update(closed_at=None)
 
 
-def miscounted(queue: Queue) -> QuerySet[Item]:
-    """Its items that do not yet want as many reviewers as the most that their queues ask for."""
-    return Item.objects.filter(entries__queue=queue).exclude(reviewers=_most())
-
-
 @transaction.atomic
-def recount(keys: Sequence[int]) -> None:
-    items = Item.objects.filter(pk__in=keys)
-    items.update(reviewers=_most())
-    _refresh(items)
+def set_reviewers(queue: Queue, reviewers: int, lead: User) -> None:
+    queue.reviewers, queue.job = reviewers, None
+    if queue.entries.count() > RECOUNT_STEP:
+        queue.job = enqueue("recount_queue", owner=lead, queue=queue.pk)
+    queue.save(update_fields=["reviewers", "job"])
+    if not queue.job:
+        recount(queue, silent)
+
+
+def recount(queue: Queue, progress: Progress) -> None:
+    """Each item comes to want the most reviewers that any of its queues asks for."""
+    keys = list(queue.items.exclude(reviewers=_most()).values_list("pk", flat=True))
+    for start in range(0, len(keys), RECOUNT_STEP):
+        progress("Counting the votes again", start, len(keys), "items")
+        with transaction.atomic():
+            items = Item.objects.filter(pk__in=keys[start : start + RECOUNT_STEP])
+            items.update(reviewers=_most())
+            _refresh(items)
+
+
+def unread(queue: Queue) -> dict[str, int]:
+    """For each language, its items that want more votes than there are reviewers who read it."""
+    team = [user.languages for user in User.objects.filter(is_active=True) if user.may_reveal]
+    rows = queue.entries.filter(wanted__gt=0).values_list("language", "item__reviewers")
+    short: dict[str, int] = defaultdict(int)
+    for language, reviewers, count in rows.annotate(count=Count("pk")):
+        if reviewers > sum(language in languages for languages in team):
+            short[language] += count
+    return dict(short)
 
 
 def _most() -> Subquery:
@@ -120,7 +146,7 @@ def _most() -> Subquery:
     return Subquery(queues.order_by("-reviewers").values("reviewers")[:1])
 
 
-def _create(selection: str, author: User, reviewers: int, name: str, criteria: dict[str, Any]) -> Queue:
+def _create(selection: str, author: User, reviewers: int, name: str, criteria: Criteria) -> Queue:
     queue = Queue.objects.create(selection=selection, author=author, reviewers=reviewers, criteria=criteria)
     queue.name = name or f"{queue.get_selection_display()} {queue.pk}"
     queue.save(update_fields=["name"])

@@ -20,7 +20,7 @@ def next_item(queue: Queue, reviewer: User, skipping: Iterable[int] = ()) -> Ite
     """It is held for the reviewer, with the rest of its submission. `skipping` has items' keys."""
     if Queue.objects.select_for_update().get(pk=queue.pk).closed_at or not reviewer.may_reveal:
         return None
-    free = _unheld(_servable(queue, reviewer), reviewer).exclude(item__in=list(skipping))
+    free = _unheld(_servable(queue.entries.all(), reviewer), reviewer).exclude(item__in=list(skipping))
     begun = list(Hold.objects.filter(reviewer=reviewer).values_list("item", flat=True))
     entry = free.filter(item__in=begun).first() if begun else None
     if entry := entry or free.first():
@@ -43,7 +43,12 @@ def hold(reviewer: User, items: Iterable[int]) -> None:
 def progress(queue: Queue, reviewer: User) -> tuple[int, int]:
     """How many of its items the reviewer has voted on, and how many more they could be given."""
     done = queue.entries.filter(item__in=_voted(reviewer)).exclude(item__in=_withdrawn(reviewer)).count()
-    return done, 0 if queue.closed_at else _servable(queue, reviewer).count()
+    return done, 0 if queue.closed_at else _servable(queue.entries.all(), reviewer).count()
+
+
+def left_in(queues: Iterable[Queue], reviewer: User) -> dict[int, int]:
+    entries = _servable(Entry.objects.filter(queue__in=[q for q in queues if not q.closed_at]), reviewer)
+    return dict(entries.values_list("queue").annotate(Count("pk")))
 
 
 def why_empty(queue: Queue, reviewer: User) -> str:
@@ -69,8 +74,8 @@ def why_empty(queue: Queue, reviewer: User) -> str:
     return f"Nothing is left for you. The queue has {total:,} item{'s' * (total != 1)}: {', '.join(parts)}."
 
 
-def _servable(queue: Queue, reviewer: User) -> QuerySet[Entry]:
-    entries = queue.entries.filter(wanted__gt=0)
+def _servable(entries: QuerySet[Entry], reviewer: User) -> QuerySet[Entry]:
+    entries = entries.filter(wanted__gt=0)
     for bar in _bars(reviewer).values():
         entries = entries.exclude(bar)
     return entries

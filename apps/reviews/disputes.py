@@ -1,0 +1,66 @@
+"""The disagreements that wait for a lead."""
+
+from typing import Any
+
+from django import forms
+from django.db.models import OuterRef, Q, QuerySet, Subquery
+
+from apps.accounts.models import User
+from apps.episodes.models import Episode
+from apps.grading.models import Verdict
+from apps.reviews.models import Item, Queue, Settlement
+from apps.reviews.queue_forms import ANY, JUDGED_FAMILIES, options
+from apps.tasks.models import Task
+
+LOOKUPS = {
+    "queue": "entries__queue",
+    "family": "submission__task__family",
+    "language": "submission__task__language",
+    "tier": "verdict__tier",
+    "cause": "cause",
+}
+SHOWN = {
+    "": Q(state=Item.State.DISPUTED, stale=False),
+    "judge": Q(state=Item.State.DISPUTED, stale=False, score__isnull=False),
+    "people": Q(state=Item.State.DISPUTED, stale=False, score__isnull=True),
+    "settled": Q(state=Item.State.SETTLED),
+}
+
+
+class DisputeFilter(forms.Form):
+    show = forms.ChoiceField(
+        required=False,
+        choices=[
+            ("", "All unsettled"),
+            ("judge", "People against the judge"),
+            ("people", "People split or undecided"),
+            ("settled", "Settled"),
+        ],
+    )
+    queue = forms.ModelChoiceField(Queue.objects.order_by("-pk"), required=False, empty_label="Any")
+    family = forms.ChoiceField(required=False, choices=ANY + JUDGED_FAMILIES)
+    language = forms.ChoiceField(required=False, choices=lambda: options(Task.objects.all(), "language"))
+    tier = forms.ChoiceField(required=False, choices=lambda: options(Verdict.objects.all(), "tier"))
+    cause = forms.ChoiceField(label="Settled as", required=False, choices=ANY + Settlement.Cause.choices)
+
+    def items(self) -> QuerySet[Item]:
+        if not self.is_valid():
+            return Item.objects.none()
+        data: dict[str, Any] = self.cleaned_data
+        latest = Settlement.objects.filter(item=OuterRef("pk")).order_by("-pk").values("cause")[:1]
+        items = Item.objects.annotate(cause=Subquery(latest)).filter(
+            SHOWN["settled" if data["cause"] else data["show"]],
+            **{lookup: data[name] for name, lookup in LOOKUPS.items() if data[name]},
+        )
+        return items.order_by("pk")
+
+
+def unsettled() -> QuerySet[Item]:
+    return Item.objects.filter(SHOWN[""])
+
+
+def following(items: QuerySet[Item], lead: User, after: int = 0) -> Item | None:
+    """The next of them that this lead can settle without spoiling an episode of their own."""
+    solving = Episode.objects.filter(solver=lead, ended_at=None).values("task")
+    items = items.exclude(submission__author=lead).exclude(submission__task__in=solving)
+    return items.filter(pk__gt=after).first()
