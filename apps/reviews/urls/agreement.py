@@ -6,6 +6,6 @@ from apps.reviews.views import agreement
 
 app_name = "agreement"
 urlpatterns = [
-    path("", agreement.overview, name="overview"),
-    path("items/", agreement.items, name="items"),
+    path("agreement/", agreement.overview, name="overview"),
+    path("agreement/items/", agreement.items, name="items"),
 ]
