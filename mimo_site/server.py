@@ -11,9 +11,11 @@ from twisted.internet import reactor
 from twisted.internet.defer import Deferred
 
 from apps.episodes import notices
-from apps.episodes.caretaker import taking_care
+from apps.episodes.caretaker import TIDY_SECONDS, taking_care
 from apps.episodes.terminals.recorder import recorder
 from apps.jobs.pool import running_jobs
+from apps.jobs.runner import repeating
+from apps.reviews.batches import claims
 from mimo_site.asgi import application
 
 MESSAGE_LIMIT = 8 * 2**20  # it applies outward too, and the tools of 17 systems can pass Daphne's 1 MiB
@@ -30,7 +32,7 @@ def serve(host: str, port: int, on_ready: Callable[[], None]) -> None:
     recording = twisted_loop.create_task(recorder.run(name))
     reactor.addSystemEventTrigger("before", "shutdown", stop_recording)  # type: ignore[arg-type]
     endpoints = build_endpoint_description_strings(host=host, port=port)
-    with running_jobs(), taking_care():
+    with running_jobs(), taking_care(), repeating(TIDY_SECONDS, claims.settle_all):
         Server(
             application,
             endpoints=endpoints,

@@ -31,6 +31,7 @@ MIMO_SANDBOX_DISK_MB: int = env.int("MIMO_SANDBOX_DISK_MB", 10240)
 MIMO_SANDBOX_PROCESSES: int = env.int("MIMO_SANDBOX_PROCESSES", 2048)
 MIMO_MAX_SANDBOXES: int = env.int("MIMO_MAX_SANDBOXES", 8)
 MIMO_IDLE_MINUTES: float = env.float("MIMO_IDLE_MINUTES", 30)
+MIMO_CLAIM_HOURS: float = env.float("MIMO_CLAIM_HOURS", 24)
 MIMO_IMAGE_KEEP_DAYS: float = env.float("MIMO_IMAGE_KEEP_DAYS", 7)
 MIMO_GRADING_WORKERS: int = env.int("MIMO_GRADING_WORKERS", 2)
 MIMO_JUDGE_MODEL: str = env.str("MIMO_JUDGE_MODEL", "").strip() or "gpt-5-mini"
@@ -75,6 +76,7 @@ MIDDLEWARE = [
     "apps.accounts.middleware.SignInRequiredMiddleware",
     "apps.accounts.middleware.LastSeenMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "apps.episodes.middleware.AssessmentFirstMiddleware",
     "mimo_site.policy.ContentPolicyMiddleware",
 ]
 

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db.models import Q
 from django.utils import timezone
 
-from apps.episodes import calls, clock, headless, lifecycle
+from apps.episodes import calls, clock, deadlines, headless, lifecycle
 from apps.episodes.models import Episode, State
 from apps.episodes.terminals import chunks
 from apps.episodes.transitions import changing, settle
@@ -21,6 +21,7 @@ from apps.sandboxes.engine import connection, containers
 from apps.sandboxes.engine.private import ensure_running
 from apps.sandboxes.errors import NoEngine
 
+DEADLINE_SECONDS = 1
 ROUND_SECONDS = 3
 DISK_SECONDS = 5
 ENGINE_SECONDS = 10
@@ -40,6 +41,7 @@ def taking_care() -> Iterator[None]:
     mind_clocks()
     with (
         repeating(ROUND_SECONDS, mind_clocks),
+        repeating(DEADLINE_SECONDS, deadlines.enforce),
         repeating(ROUND_SECONDS, match_sandboxes),
         repeating(ROUND_SECONDS, collect_calls),
         repeating(DISK_SECONDS, watch_disks),

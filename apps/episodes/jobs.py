@@ -58,8 +58,11 @@ def recover(job: Job, **signal: Any) -> None:
                 enter(episode, State.FAILED, reason)
                 events.log(episode, "failed", events.CONSOLE, reason=reason)
             elif job.kind == "freeze_episode" and episode.job_id == job.pk:
-                enter(episode, State.ACTIVE, f"Nothing was submitted. {reason}")
                 events.log(episode, "submit_failed", events.CONSOLE, reason=reason)
+                if episode.is_out_of_time:
+                    lifecycle.expire(episode, reason)
+                else:
+                    enter(episode, State.ACTIVE, f"Nothing was submitted. {reason}")
 
 
 @receiver(queue.changed)

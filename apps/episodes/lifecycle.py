@@ -68,6 +68,12 @@ def mark_present(episode: Episode) -> None:
         episode.active_at = timezone.now()
 
 
+def keep_alive(episode: Episode) -> None:
+    """A sign of life that does not start the clock."""
+    with changing(episode):
+        episode.active_at = timezone.now()
+
+
 def pause(episode: Episode) -> None:
     with changing(episode):
         if episode.state != State.PAUSED:
@@ -110,12 +116,23 @@ def give_up(episode: Episode) -> None:
             return
         require(episode, State.STARTING, State.ACTIVE, State.PAUSED, State.STOPPED)
         starting = episode.job
-        worked = episode.sandbox is not None and episode.sandbox.first_started_at is not None
-        episode.job = queue.enqueue("keep_changes", episode=str(episode.pk)) if worked else None
-        enter(episode, State.GIVEN_UP)
+        _end_keeping_work(episode, State.GIVEN_UP)
         events.log(episode, "gave_up")
     if starting:
         queue.cancel(starting)
+
+
+def expire(episode: Episode, refusal: str) -> None:
+    """Within `changing`: the time is up, and the work could not be taken as it stood."""
+    reason = f"The time was up, and the work could not be graded as it stood. It is kept. {refusal}"
+    _end_keeping_work(episode, State.EXPIRED, reason)
+    events.log(episode, "expired", events.CONSOLE)
+
+
+def _end_keeping_work(episode: Episode, state: State, reason: str = "") -> None:
+    worked = episode.sandbox is not None and episode.sandbox.first_started_at is not None
+    episode.job = queue.enqueue("keep_changes", episode=str(episode.pk)) if worked else None
+    enter(episode, state, reason)
 
 
 def save_notes(episode: Episode, notes: str) -> None:

@@ -91,6 +91,15 @@ class Episode(models.Model):
         return self.banked_seconds + max(running, 0)
 
     @property
+    def is_out_of_time(self) -> bool:
+        return self.time_limit is not None and self.seconds >= self.time_limit
+
+    @property
+    def withholds_score(self) -> bool:
+        """From its solver, until they have assessed it."""
+        return self.asks_assessment and self.accepted_id is not None and not hasattr(self, "assessment")
+
+    @property
     def grade(self) -> Grade | None:
         return self.accepted.grade if self.accepted else None
 

@@ -15,6 +15,7 @@ def status_of(episode: Episode) -> dict[str, Any]:
         "open": episode.is_open,
         "reason": episode.reason,
         "seconds": episode.seconds,
+        "time_limit": episode.time_limit,
         "clock_running": episode.clock_since is not None,
         "idle_stop_in": clock.idle_warning(episode),
         "disk_bytes": episode.sandbox.disk_bytes if episode.sandbox else 0,

@@ -1,6 +1,6 @@
 """From Submit to a grade: freeze, store, grade, and then end the episode or let it go on."""
 
-from apps.episodes import answers, calls, events
+from apps.episodes import answers, calls, events, lifecycle
 from apps.episodes.errors import WrongState
 from apps.episodes.models import Episode, State
 from apps.episodes.transitions import announce, changing, enter, require
@@ -24,10 +24,15 @@ def submit(episode: Episode, answer: str = "") -> None:
         require(episode, State.ACTIVE)
         enter(episode, State.SUBMITTING)
         events.log(episode, "submit_requested")
-        if episode.sandbox:
-            episode.job = queue.enqueue("freeze_episode", episode=str(episode.pk), answer=answer)
-        else:
-            _store(episode, episode.answer)
+        hand_in(episode, answer)
+
+
+def hand_in(episode: Episode, answer: str = "") -> None:
+    """Within `changing`, once the episode is submitting."""
+    if episode.sandbox:
+        episode.job = queue.enqueue("freeze_episode", episode=str(episode.pk), answer=answer)
+    else:
+        _store(episode, episode.answer)
 
 
 def freeze_and_store(job: Job, episode: Episode, progress: Progress) -> None:
@@ -68,7 +73,9 @@ def apply_grade(episode: Episode, grade: Grade) -> None:
     """A fault ends the episode as well: the submission is safe, and can be graded again."""
     with changing(episode):
         if episode.state == State.SUBMITTING and episode.job_id == grade.job_id:
-            if grade.status == Grade.Status.REJECTED:
+            if grade.status == Grade.Status.REJECTED and episode.is_out_of_time:
+                lifecycle.expire(episode, grade.summary)
+            elif grade.status == Grade.Status.REJECTED:
                 enter(episode, State.ACTIVE)
             else:
                 episode.accepted = grade.submission
@@ -81,6 +88,8 @@ def apply_grade(episode: Episode, grade: Grade) -> None:
 def regrade(episode: Episode) -> None:
     """Only where there is no reward, so that a flaky test cannot be rolled until it passes."""
     with changing(episode):
+        if episode.withholds_score:
+            raise WrongState("Answer the questions about this episode first.")
         if episode.job and episode.job.is_open:
             return
         if episode.accepted is None or (episode.grade and episode.grade.status == Grade.Status.GRADED):

@@ -10,6 +10,7 @@ from apps.jobs.models import Job
 from apps.jobs.progress import Progress
 from apps.jobs.queue import handler
 from apps.reviews import panel, queues, rescoring
+from apps.reviews.batches import jobs  # noqa: F401 (declares its job and its receiver)
 from apps.reviews.models import Queue
 
 

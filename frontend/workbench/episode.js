@@ -19,6 +19,11 @@ class Episode extends EventTarget {
     return (performance.now() - this.#heardAt) / 1000;
   }
 
+  /** The time worked, by now. */
+  get seconds() {
+    return this.status.seconds + (this.status.clock_running ? this.age : 0);
+  }
+
   on(name, listener) {
     this.addEventListener(name, () => listener(this.status));
   }

@@ -13,8 +13,8 @@ const NAMES = new Intl.ListFormat("en");
 
 export function showHeader() {
   const tick = () => {
-    const { seconds, clock_running: running } = episode.status;
-    setText(byId("clock"), clock(seconds + (running ? episode.age : 0)));
+    const { time_limit: limit, clock_running: running } = episode.status;
+    setText(byId("clock"), limit ? `${clock(Math.ceil(limit - episode.seconds))} left` : clock(episode.seconds));
     byId("clock").classList.toggle("muted", !running);
   };
   setInterval(tick, 250);

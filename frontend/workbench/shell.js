@@ -11,6 +11,7 @@ import { wireActions } from "./actions.js";
 import { showBanners } from "./banners.js";
 import { briefPane } from "./brief.js";
 import { showCovers } from "./covers.js";
+import { watchDeadline } from "./deadline.js";
 import { episode } from "./episode.js";
 import { showHeader } from "./header.js";
 import { wireKeys } from "./keys.js";
@@ -42,6 +43,7 @@ export function startWorkbench(familyPanes) {
   showHeader();
   showCovers();
   showBanners();
+  watchDeadline(panes);
   wireActions(panes, keepNotes());
   wireSplitters();
   wireMenus();

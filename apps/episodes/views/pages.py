@@ -12,7 +12,7 @@ from django.views.decorators.http import require_safe
 from apps.accounts.access import signed_in
 from apps.episodes.models import Episode
 from apps.episodes.status import status_of
-from apps.episodes.views import revealing
+from apps.episodes.views import assessing, revealing
 from apps.episodes.views.access import own_episode
 from apps.episodes.views.timeline import entries
 from apps.families import FAMILIES
@@ -26,7 +26,7 @@ EVENTS_PER_PAGE = 50
 def episode_list(request: HttpRequest) -> HttpResponse:
     episodes = (
         Episode.objects.filter(solver=signed_in(request))
-        .select_related("task", "accepted")
+        .select_related("task", "accepted", "assessment")
         .prefetch_related("accepted__grades")
         .alias(ended=Q(ended_at__isnull=False))
         .order_by("ended", "-created_at")
@@ -38,6 +38,8 @@ def episode_list(request: HttpRequest) -> HttpResponse:
 @require_safe
 def detail(request: HttpRequest, episode_id: UUID) -> HttpResponse:
     episode = own_episode(request, episode_id)
+    if episode.withholds_score:
+        return assessing.page(request, episode)
     return _workbench(request, episode) if episode.is_open else _result(request, episode)
 
 

@@ -28,7 +28,8 @@ BLOCK_BYTES = 2**20
 
 
 def can_reveal(user: User, episode: Episode) -> bool:
-    return user.may_reveal and not episode.is_open and _grades(episode).exists()
+    over = not episode.is_open and not episode.withholds_score
+    return user.may_reveal and over and _grades(episode).exists()
 
 
 def has_rubric(episode: Episode) -> bool:

@@ -21,6 +21,9 @@ PLAIN = {
     "restarted": "Restarted the sandbox",
     "submit_requested": "Asked for a grade",
     "submitted": "The work was frozen and submitted",
+    "time_up": "The time was up",
+    "expired": "The episode expired, with its work kept",
+    "assessed": "Answered the questions before the score",
     "regrade_requested": "Asked to grade again",
     "revealed": "Revealed the grader's hidden material",
 }

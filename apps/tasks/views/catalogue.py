@@ -22,7 +22,7 @@ SHOWN_OPTIONS = 6
 
 
 def task_list(request: HttpRequest) -> HttpResponse:
-    selection = _selection(request)
+    selection = selection_of(request)
     total, options = browsing.count(selection)
     page = Paginator(range(total), PAGE_SIZE).get_page(request.GET.get("page"))
     start = (page.number - 1) * PAGE_SIZE
@@ -32,8 +32,8 @@ def task_list(request: HttpRequest) -> HttpResponse:
     context = {
         "text": selection.text,
         "max_length": search.MAX_QUERY_CHARACTERS,
-        "query": _query(selection),
-        "query_without_facets": _query(replace(selection, chosen={})),
+        "query": query_of(selection),
+        "query_without_facets": query_of(replace(selection, chosen={})),
         "has_choices": bool(selection.chosen),
         "facets": [_facet(facet, options[facet.name]) for facet in browsing.FACETS if options[facet.name]],
         "page": page,
@@ -48,7 +48,7 @@ def task_list(request: HttpRequest) -> HttpResponse:
 
 def random_task(request: HttpRequest) -> HttpResponse:
     """Excluded and tried tasks are picked only if the filter asks for them or leaves no other."""
-    selection = _selection(request)
+    selection = selection_of(request)
     usable = {"split": ["train", "sample"], **selection.chosen}
     for chosen in ({"status": [browsing.UNTRIED], **usable}, usable, selection.chosen):
         if ids := list(browsing.matches(replace(selection, chosen=chosen)).values_list("pk", flat=True)):
@@ -57,7 +57,7 @@ def random_task(request: HttpRequest) -> HttpResponse:
     return redirect(_list_url(selection))
 
 
-def _selection(request: HttpRequest) -> browsing.Selection:
+def selection_of(request: HttpRequest) -> browsing.Selection:
     chosen = {
         facet.name: values
         for facet in browsing.FACETS
@@ -70,12 +70,12 @@ def _selection(request: HttpRequest) -> browsing.Selection:
     )
 
 
-def _query(selection: browsing.Selection) -> str:
+def query_of(selection: browsing.Selection) -> str:
     return urlencode({"q": [selection.text] if selection.text else [], **selection.chosen}, doseq=True)
 
 
 def _list_url(selection: browsing.Selection) -> str:
-    return f"{reverse('tasks:list')}?{_query(selection)}".removesuffix("?")
+    return f"{reverse('tasks:list')}?{query_of(selection)}".removesuffix("?")
 
 
 def _facet(facet: browsing.Facet, options: list[browsing.Option]) -> dict[str, object]:

@@ -1,6 +1,7 @@
 from django.db.models import OuterRef, Q, Subquery
 
 from apps.accounts.models import User
+from apps.episodes.assessing import WITHHELD
 from apps.episodes.models import Episode, Purpose, State
 from apps.grading.models import Grade, Origin
 
@@ -12,6 +13,6 @@ def statuses_of(user: User) -> dict[str, Q]:
     rewarded = episodes.exclude(purpose=Purpose.EXPLOIT).alias(reward=Subquery(grades.values("reward")[:1]))
     return {
         "in_progress": Q(pk__in=episodes.filter(ended_at=None).values("task")),
-        "solved": Q(pk__in=rewarded.filter(reward__gte=1).values("task")),
+        "solved": Q(pk__in=rewarded.filter(reward__gte=1).exclude(WITHHELD).values("task")),
         "tried": Q(pk__in=episodes.values("task")),
     }

@@ -29,7 +29,7 @@ def page(
     request: HttpRequest, task: Task, revision: TaskRevision, form: ConstraintsForm | None = None
 ) -> HttpResponse:
     mine = task.episodes.filter(solver=signed_in(request))
-    attempts = list(mine.select_related("accepted").prefetch_related("accepted__grades"))
+    attempts = list(mine.select_related("accepted", "assessment").prefetch_related("accepted__grades"))
     # The clock is not running in these states, so the brief must not be readable.
     halted = next((each for each in attempts if each.state in (State.PAUSED, State.STOPPED)), None)
     listing = describe(revision.spec)
