@@ -1,15 +1,16 @@
 """Who may use these routes.
 
-Leads: import, import_report.
+Leads: export, import, import_report.
 Reviewers and leads: submissions, submission, reveal (POST); after reveal, regrade (POST), step, step_output.
 """
 
 from django.urls import path
 
-from apps.api.views import imports, steps, submissions
+from apps.api.views import exporting, imports, steps, submissions
 
 app_name = "api"
 urlpatterns = [
+    path("export/", exporting.export, name="export"),
     path("submissions/", submissions.submission_list, name="submissions"),
     path("submissions/import/", imports.upload, name="import"),
     path("submissions/import/<int:import_id>/", imports.report, name="import_report"),

@@ -2,6 +2,7 @@
 
 from django.urls import path
 
+from apps.reviews.urls import dashboard
 from apps.reviews.views import batches
 from apps.reviews.views.next import next_task
 
@@ -14,4 +15,5 @@ urlpatterns = [
     path("batches/<int:batch_id>/edit/", batches.edit, name="edit"),
     path("batches/<int:batch_id>/close/", batches.set_closed, {"closed": True}, name="close"),
     path("batches/<int:batch_id>/reopen/", batches.set_closed, {"closed": False}, name="reopen"),
+    *dashboard.urlpatterns,
 ]

@@ -1,0 +1,1 @@
+"""Episodes, grades, verdicts and votes as files."""
