@@ -49,6 +49,8 @@ export function startScreen() {
     const mine = begin();
     const item = form.dataset.item;
     const body = new URLSearchParams(new FormData(form, button));
+    const reason = byId("reason");
+    reason?.toggleAttribute("readonly", true); // or what is typed meanwhile would be lost with the item
     try {
       const address = button.getAttribute("formaction") ?? form.action;
       const reply = await fetchPage(address, { method: "POST", body });
@@ -58,6 +60,7 @@ export function startScreen() {
       show(reply);
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
+      reason?.removeAttribute("readonly");
       const failed = body.has("choice") ? "Your vote was not saved." : "The item was not skipped.";
       complain(`${failed} ${error.message} What you wrote is kept.`);
       if (mine === turn) root.toggleAttribute("data-ready", true);

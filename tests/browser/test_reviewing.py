@@ -11,7 +11,7 @@ from tests.support.needs import ROOT, missing
 
 AUTHOR = "author_5d1f"
 ANSWER = "# 现金对账\n\nThe balance is **100.50**. 银行手续费为五元。It ties out.\n\n" + "\n\n".join(
-    f"第 {number} 段：经核对，现金账户的期初余额与总账一致，差异来自尚未入账的办公用品支出，建议在月末结账之前补记。"
+    f"第 {number} 段：经核对，现金账户的期初余额与总账一致，差异来自尚未入账的办公用品支出，应当补记。"
     for number in range(40)
 )
 
