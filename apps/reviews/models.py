@@ -137,11 +137,11 @@ class Settlement(Immutable):
     """A lead's last word on an item. The latest counts."""
 
     class Cause(models.TextChoices):
-        JUDGE = "judge_error"
-        ANCHOR = "wrong_anchor"
-        QUESTION = "vague_question"
+        JUDGE = "judge_error", "Judge error"
+        ANCHOR = "wrong_anchor", "Wrong anchor"
+        QUESTION = "vague_question", "Vague question"
         EVIDENCE = "cut_off_evidence", "Cut-off evidence"
-        SLIP = "human_slip"
+        SLIP = "human_slip", "Human slip"
 
     item = models.ForeignKey(Item, models.PROTECT, related_name="settlements")
     lead = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")

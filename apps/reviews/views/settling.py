@@ -26,7 +26,7 @@ UNDECIDED = (Vote.Choice.UNSURE.value, "Cannot be decided", "c")
 VERDICTS = [("pass", "Pass", "p"), ("fail", "Fail", "f"), UNDECIDED]
 POINTS = [*((str(points), str(points), key) for points, key in enumerate("0123456789t")), UNDECIDED]
 CAUSES = [
-    (cause.value, cause.label.capitalize(), key) for cause, key in zip(Settlement.Cause, "javeh", strict=True)
+    (cause.value, cause.label, key) for cause, key in zip(Settlement.Cause, "javeh", strict=True)
 ]
 
 
