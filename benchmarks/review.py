@@ -61,7 +61,7 @@ def _vote(console: Console) -> list[float]:
 
 
 def fill() -> None:
-    """Runs in the installation. Each task's one real grade is copied; the queue is made as the product does."""
+    """Runs in the installation. One real grade of each task is copied, and the product makes the queue."""
     from django.conf import settings
     from django.db import transaction
 

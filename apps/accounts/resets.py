@@ -22,14 +22,18 @@ def issue(lead: User, person: User) -> tuple[ResetLink, str]:
         raise ValidationError("Change your own password on your account page.")
     if not person.is_active:
         raise ValidationError(f"{person} is deactivated. Reactivate them first.")
-    person.set_unusable_password()
-    person.save(update_fields=["password"])
-    team.sign_out_everywhere(person)
+    forget_password(person)
     token = tokens.new()
     link = ResetLink.objects.create(
         user=person, created_by=lead, digest=tokens.digest(token), expires_at=timezone.now() + LIFETIME
     )
     return link, reverse("accounts:reset", args=[token])
+
+
+def forget_password(person: User) -> None:
+    person.set_unusable_password()
+    person.save(update_fields=["password"])
+    team.sign_out_everywhere(person)
 
 
 def find(token: str) -> User | None:

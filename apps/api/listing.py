@@ -3,11 +3,10 @@
 from typing import Any
 
 from django import forms
-from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 
 from apps.accounts.models import User
 from apps.api.models import AnswerImport
-from apps.episodes.assessing import awaited_from
 from apps.grading.models import Grade, Origin, Submission
 from apps.tasks.models import Family
 
@@ -34,7 +33,6 @@ class Filters(forms.Form):
 
     def __init__(self, data: Any, viewer: User) -> None:
         super().__init__(data)
-        self.viewer = viewer
         imports = AnswerImport.objects.only("name").order_by("-pk")
         self.fields["import"] = ImportField(imports, required=False, empty_label="Any")
         if viewer.is_lead:  # a reviewer who could filter by reward would not be blind
@@ -46,19 +44,13 @@ class Filters(forms.Form):
             return Submission.objects.none()
         chosen = self.cleaned_data
         latest = Grade.objects.filter(submission=OuterRef("pk"), kind=Grade.Kind.OFFICIAL).order_by("-pk")
-        found = (
-            Submission.objects.filter(
-                **{lookup: chosen[name] for name, lookup in LOOKUPS.items() if chosen[name]}
-            )
-            .annotate(withheld=Exists(awaited_from(self.viewer).filter(accepted=OuterRef("pk"))))
-            .alias(status=Subquery(latest.values("status")[:1]), reward=Subquery(latest.values("reward")[:1]))
-        )
+        found = Submission.objects.filter(
+            **{lookup: chosen[name] for name, lookup in LOOKUPS.items() if chosen[name]}
+        ).alias(status=Subquery(latest.values("status")[:1]), reward=Subquery(latest.values("reward")[:1]))
         if status := chosen["status"]:
-            found = found.filter(
-                Q(status__isnull=True) if status == UNGRADED else Q(status=status), withheld=False
-            )
+            found = found.filter(Q(status__isnull=True) if status == UNGRADED else Q(status=status))
         if reward := chosen.get("reward"):
-            found = found.filter(REWARDS[reward], withheld=False)
+            found = found.filter(REWARDS[reward])
         return found.order_by("-created_at", "pk")
 
 

@@ -7,7 +7,8 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Count, Exists, Max, OuterRef, Q, QuerySet, Subquery
+from django.db.models import BigIntegerField, Count, Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from apps.accounts.models import User
@@ -29,10 +30,13 @@ Criteria = dict[str, Any]
 
 def judged(submission: Submission | None = None) -> QuerySet[Verdict]:
     """What can be reviewed: the judge's items in the grader's latest official grade of each submission."""
-    grades = submission.grades if submission else Grade.objects
-    official = grades.filter(kind=Grade.Kind.OFFICIAL, based_on=None)
-    latest = official.values("submission").annotate(last=Max("pk")).values("last")
-    return Verdict.objects.filter(grade__in=latest, method="llm").exclude(mark=LEFT_OUT)
+    # Not `based_on=None`: SQLite would search that column's index, where most grades are null.
+    official = Grade.objects.alias(base=Coalesce("based_on", 0, output_field=BigIntegerField())).filter(
+        kind=Grade.Kind.OFFICIAL, base=0
+    )
+    verdicts = Verdict.objects.filter(grade__submission=submission) if submission else Verdict.objects.all()
+    latest = official.filter(submission=OuterRef("grade__submission")).order_by("-pk").values("pk")[:1]
+    return verdicts.filter(method="llm", grade=Subquery(latest)).exclude(mark=LEFT_OUT)
 
 
 def awaiting(submission: Submission | None = None) -> QuerySet[Verdict]:

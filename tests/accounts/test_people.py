@@ -172,3 +172,12 @@ def test_a_reset_ends_sessions_and_the_old_password_and_its_link_works_once(clie
 def test_a_lead_cannot_lock_themself_out_by_a_reset(lead):
     answer = client_of(lead).post(f"/people/{lead.pk}/reset-password/", follow=True)
     assert "your account page" in answer.text and not ResetLink.objects.exists()
+
+
+def test_a_sole_lead_gets_past_a_forgotten_password_from_the_command_line(client, lead, capsys):
+    lead.set_password("forgotten phrase")
+    lead.save()
+    call_command("sign_in_link", "--forget-password", url="")
+    client.get(capsys.readouterr().out.strip())
+    client.post("/account/", PASSWORDS)
+    assert Client().login(username="lead", password="a long phrase")

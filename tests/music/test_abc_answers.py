@@ -109,7 +109,7 @@ def test_foreign_characters_are_all_counted_though_few_are_listed():
     [
         ("", "no K: field"),
         ("X:1\nM:4/4\nCDEF|", "no K: field"),
-        (HEADER + "z4|Z8|", "no notes"),
+        (HEADER, "no notes"),
         (HEADER + "Z999999999", "limit of 999,999"),
         (HEADER + "Z99999", "limit of 20,000 bars"),
         (HEADER + "C" + "9" * 5000, "limit of 999,999"),

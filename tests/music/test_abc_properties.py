@@ -61,9 +61,10 @@ def raised(score, semitones):
 )
 def test_any_text_gives_a_sound_score_or_a_fatal_problem(header, body):
     score = read(header + body)
-    assert bool(score.voices) != any(problem.fatal for problem in score.problems)
+    has_notes = any(voice.notes for voice in score.voices)
+    assert has_notes != any(problem.fatal for problem in score.problems)
     assert all(0 <= problem.at <= len(score.answer) for problem in score.problems)
-    assert bool(stripped(score)) == bool(score.voices)
+    assert bool(stripped(score)) == has_notes
     for voice in score.voices:
         time = 0
         for bar in voice.bars:

@@ -80,7 +80,7 @@ def test_any_text_gives_a_report_whose_findings_can_be_followed(text):
     for check in report["checks"]:
         if check["score"] not in (None, 1):
             assert 0 <= check["score"] < 1
-            assert check["findings"] or check["id"] in ("instruments", "texture", "opening"), check
+            assert check["findings"] or check["id"] == "texture", check
         for finding in check["findings"]:
             assert finding["bar"] is None or 1 <= finding["bar"] <= bars[finding["voice"]]
             assert finding["line"] is None or 1 <= finding["line"] <= text.count("\n") + 1

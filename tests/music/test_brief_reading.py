@@ -146,7 +146,8 @@ LENGTHS = {
     "|时长约一分半（32小节）|全曲32小節|小节数：32|32小节|一首32小节的舞曲|前奏4小节，全曲32小节"
     "|篇幅32小节。主段循环长度为8小节，共4小节的尾声|篇幅32小节。前奏由钢琴独奏，共4小节|12小节布鲁斯，32小节"
     "|篇幅32小节，左右手交替|a thirty-two-bar waltz|a twelve-bar blues, 32 bars long|Length: 32 measures"
-    "|32 bars, about a minute|开头4小节伴奏。整首曲子长32小节",
+    "|32 bars, about a minute|开头4小节伴奏。整首曲子长32小节"
+    "|G大调，4/4，32小节|速度60，三十二小节|请写一段32小节的圆舞曲",
     (
         48,
         True,
@@ -157,7 +158,8 @@ LENGTHS = {
         None,
         None,
     ): "开头4小节只有伴奏|主段采用8小节循环|每8小节换一个音|第16小节转调|篇幅32到40小节|篇幅至少32小节"
-    "|篇幅32小节以内|12 小节布鲁斯|写一首曲子。左手持续4小节|32-40 bars|an eight-bar theme|Open with 4 bars",
+    "|篇幅32小节以内|12 小节布鲁斯|写一首曲子。左手持续4小节|32-40 bars|an eight-bar theme|Open with 4 bars"
+    "|1,200 bars|其中一段8小节",
 }
 
 
@@ -176,7 +178,7 @@ OPENINGS = {
     "|以4小节伴奏开场|4小节前奏，只弹伴奏|引子：４小节伴奏|伴奏先行4小节后旋律进入"
     "|开篇 4 个小节由钢琴伴奏铺底"
     "|起首4小节伴奏，主段以8小节和声循环展开|开头4小节建立伴奏循环|开头，用4小节确立伴奏"
-    "|The first four bars are accompaniment only|Start with a 4-bar vamp",
+    "|The first four bars are accompaniment only|Start with a 4-bar vamp|旋律在4小节伴奏之后弱起进入",
     (
         8,
         "alone",
@@ -234,6 +236,17 @@ def test_dynamics(words, plan):
         ("不使用任何装饰记号", True),
         ("禁止颤音、波音等装饰音", True),
         ("装饰音一律写成实际音符", True),
+        ("不使用颤音、波音、回音等记号", True),
+        ("请勿使用修饰音符号", True),
+        ("别用装饰音", True),
+        ("全曲无装饰音", True),
+        ("不要忘记加装饰音", None),
+        ("不要过多使用装饰音", None),
+        ("可以不用装饰音", None),
+        ("两个声部分别加入装饰音", None),
+        ("别出心裁地使用装饰音", None),
+        ("无伴奏段落多用装饰音", None),
+        ("Do not forget ornaments", None),
         ("可以使用装饰音", False),
         ("各乐器围绕同一旋律加花装饰", None),
         ("Each instrument ornamenting the same skeleton", None),

@@ -111,6 +111,15 @@ def test_a_piano_is_named_once_and_unnamed_voices_are_half_a_piano():
     assert checked(("piano",), f"1\n{HIGH}", f"2\n{LOW}").score == 0.5
 
 
+def test_a_staff_called_bass_is_a_register_unless_a_bass_is_asked_for():
+    assert checked(("piano",), f"Piano\n{HIGH}", f"Bass\n{LOW}").score == 1
+    assert checked(("piano",), f"Melody\n{HIGH}", f"Bass\n{LOW}").score == 0.5
+    assert checked(("piano",), f"RH\n{HIGH}", f'LH name="Bass"\n{LOW}').score == 1
+    assert checked(("piano", "bass"), f"Piano\n{HIGH}", f"Bass\n{LOW}").score == 1
+    for bass in ("Bass\n%%MIDI program 33", '2 name="Bass Guitar"', '2 name="Upright Bass"'):
+        assert checked(("piano",), f"Piano\n{HIGH}", f"{bass}\n{LOW}").score == 0.5
+
+
 def test_a_near_relative_earns_half():
     assert checked(("tenor sax",), f'1 name="Sax"\n{MIDDLE}').score == 1
     assert checked(("tenor sax",), f'1 name="Alto Sax"\n{MIDDLE}').score == 0.5

@@ -53,6 +53,14 @@ def test_a_melody_from_the_start_a_late_bass_and_silence_all_fail():
     assert piano(REST * 3 + UPBEAT + TUNE * 12, REST * 4 + BASS * 12).score == 0
 
 
+def test_a_missing_part_or_opener_is_pointed_at():
+    [silent] = piano(REST * 16).findings
+    assert silent.voice == "RH"
+    wrong_band = scored(f"Oboe\n{TUNE * 8}", f"Horn\n{REST * 4}{TUNE * 4}", f"Tuba\n{REST * 6}{BASS * 2}")
+    [opener] = check(wrong_band, constraints_for("Irish reel")).findings
+    assert (opener.voice, opener.bar) == ("Oboe", 1)
+
+
 def test_a_held_chord_is_accompaniment():
     assert piano(REST * 3 + UPBEAT + TUNE * 12, "[C,G,]8-|" * 3 + "[C,G,]8|" + BASS * 12).score == 1
 

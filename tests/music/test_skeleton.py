@@ -1,6 +1,6 @@
 import pytest
 
-from apps.grading.graders.abc import reading
+from apps.grading.graders.abc import performance, reading
 from apps.grading.graders.abc.analysis import analyse
 from apps.grading.graders.abc.options import MusicOptions
 from apps.grading.graders.abc.outline import outline_of
@@ -41,6 +41,17 @@ def test_a_skeleton_has_the_shape_of_its_brief_and_earns_nothing(style):
         assert part.percussion or (voice.program, voice.keys[0].name) == (part.program, "F# minor")
     found = scores(begun, constraints)
     assert {found[id] for id in ("bars", "bar-lengths", "tempo", "meter")} == {1}
+
+
+def test_a_bare_skeleton_has_staves_to_show_and_lacks_only_notes():
+    constraints = Constraints(meter="3/4", bars=8, voices=2)
+    bare = analyse(skeleton(constraints), constraints, MusicOptions())
+    failed = [check for check in bare.checks if check.group == "gate" and check.result.score != 1]
+    assert [check.id for check in failed] == ["parses"]
+    assert "only rests" in failed[0].result.findings[0].message
+    shown = performance.as_json(bare.score)
+    assert (shown["refusal"], shown["seconds"]) == ("", 0)
+    assert [len(voice["bars"]) for voice in shown["voices"]] == [8, 8]
 
 
 @pytest.mark.parametrize("meter", ["2/2", "3/8", "5/4", "12/8", "7/16"])

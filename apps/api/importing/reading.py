@@ -41,7 +41,7 @@ def records(name: str, content: bytes) -> list[Record]:
     if name.lower().endswith((".jsonl", ".ndjson", ".json")) or re.match(r"\s*(\[\s*)?\{", start):
         found = _json(content, encoding)
     else:
-        found = _table(content)
+        found = _table(content, encoding)
     read = list(islice(found, ROW_LIMIT + 1))
     if len(read) > ROW_LIMIT:
         raise Failure(TOO_LARGE)
@@ -86,9 +86,12 @@ def _not_json(error: Exception) -> str:
     return "This JSON is nested too deeply, or has too long a number."
 
 
-def _table(content: bytes) -> Iterator[Record]:
+def _table(content: bytes, encoding: str) -> Iterator[Record]:
     """Unlike `read_table`, it knows each column's spellings and goes on after a damaged row."""
-    text = spreadsheets._decode(content)
+    try:
+        text = content.decode(encoding)
+    except UnicodeError:  # a guess at the encoding can misread valid UTF-8, so it comes second
+        text = spreadsheets._decode(content)
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     start, header, separator = _header(text)
     names = [spreadsheets._name(cell) for cell in header]

@@ -57,7 +57,8 @@ class Store:
         more = f" and {len(self.stateful) - NAMED:,} more" if len(self.stateful) > NAMED else ""
         return [
             "An answer alone changes no document and no system, so rubric items that check those saw them as "
-            f"the task begins: one that wants a change fails, and one that wants none passes. See {names}{more}."
+            "the task begins: one that wants a change fails, and one that wants none passes. "
+            f"This concerns {names}{more}."
         ]
 
     def _folder(self, task: Task) -> TaskFolder | None:

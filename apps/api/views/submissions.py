@@ -16,7 +16,6 @@ from django.views.decorators.http import require_POST, require_safe
 from apps.accounts.access import require_reviewer
 from apps.accounts.models import User
 from apps.api import listing, regrading
-from apps.episodes.assessing import awaited_from
 from apps.families import support_for
 from apps.grading.models import Grade, Submission
 from apps.reviews import voting
@@ -37,8 +36,6 @@ def submission_list(request: HttpRequest) -> HttpResponse:
 @require_safe
 def detail(request: HttpRequest, submission_id: UUID) -> HttpResponse:
     user, submission = require_reviewer(request), get_object_or_404(Submission, pk=submission_id)
-    if own := awaited_from(user).filter(accepted=submission).first():
-        return redirect(own)
     grade = submission.grade
     judged = grade is not None and any(verdict.is_judged for verdict in grade.verdicts.all())
     context = {
@@ -55,7 +52,7 @@ def detail(request: HttpRequest, submission_id: UUID) -> HttpResponse:
 def reveal(request: HttpRequest, submission_id: UUID) -> HttpResponse:
     user, submission = require_reviewer(request), get_object_or_404(Submission, pk=submission_id)
     with transaction.atomic():
-        if not (_is_withheld(user, submission) or _is_open_to(user, submission)):
+        if not _is_open_to(user, submission):
             expose(user, submission.task, f"Opened a submission by {submission.author_name}")
             voting.note_sighting(user, submission)
     return redirect("api:submission", submission.pk)
@@ -73,17 +70,13 @@ def regrade(request: HttpRequest, submission_id: UUID) -> HttpResponse:
 
 def opened(request: HttpRequest, submission_id: UUID) -> Submission:
     user, submission = require_reviewer(request), get_object_or_404(Submission, pk=submission_id)
-    if _is_withheld(user, submission) or not _is_open_to(user, submission):
+    if not _is_open_to(user, submission):
         raise PermissionDenied("Open the submission from its page first.")
     return submission
 
 
 def _is_open_to(user: User, submission: Submission) -> bool:
     return submission.sightings.filter(user=user, item_id="").exists() and is_exposed(user, submission.task)
-
-
-def _is_withheld(user: User, submission: Submission) -> bool:
-    return awaited_from(user).filter(accepted=submission).exists()
 
 
 def _contents(user: User, submission: Submission) -> dict[str, Any]:

@@ -76,7 +76,7 @@ def _rescored(family: str, items: list[Item], breakdown: Any, given: dict[Any, f
     return FAMILIES[family].rescore(items, breakdown or {}).reward
 
 
-def _grades(submissions: Iterable[str]) -> Iterator[tuple[str, str, Any, Any, list[Item]]]:
+def _grades(submissions: Iterable[Any]) -> Iterator[tuple[str, str, Any, Any, list[Item]]]:
     waiting = iter(submissions)
     while chunk := list(islice(waiting, CHUNK)):
         own = Grade.objects.filter(submission__in=chunk, kind=Grade.Kind.OFFICIAL, based_on=None)

@@ -100,12 +100,9 @@ Judged = list[tuple[int, float | None, str]]  # a verdict's key, score and grade
 
 
 def _verdicts(submissions: set[Any]) -> dict[tuple[Any, str, str], Judged]:
-    names = {
-        version.pk: f"{version} {version.options.get('model') or ''}".strip()
-        for version in GraderVersion.objects.all()
-    }
+    names = {version.pk: _name(version) for version in GraderVersion.objects.all()}
     own = Grade.objects.filter(submission__in=submissions, kind=Grade.Kind.OFFICIAL, based_on=None)
-    grades = {pk: rest for pk, *rest in own.values_list("pk", "submission", "grader_version")}
+    grades = {each[0]: each[1:] for each in own.values_list("pk", "submission", "grader_version")}
     verdicts = Verdict.objects.filter(grade__in=own, method="llm")
     found = defaultdict(list)
     for pk, grade, id, hash, score in verdicts.values_list("pk", "grade", "item_id", "item_hash", "score"):
@@ -113,6 +110,10 @@ def _verdicts(submissions: set[Any]) -> dict[tuple[Any, str, str], Judged]:
             submission, version = grades[grade]
             found[submission, id, hash].append((pk, score, names.get(version, "")))
     return found
+
+
+def _name(version: GraderVersion) -> str:
+    return f"v{version.number} {version.options.get('model') or ''}".strip()
 
 
 def _of_each_version(verdicts: Judged, current: int) -> Given:

@@ -56,7 +56,7 @@ def rows_of(tasks: QuerySet[Task]) -> list[Row]:
 
 
 def from_filter(selection: browsing.Selection, query: str, size: int | None = None, seed: int = 0) -> Choice:
-    """Ordered by a hash of the seed and the id: alike on any database, and any first part is a fair sample."""
+    """Ordered by a hash of the seed and the id: alike on any database, and any first part is a sample."""
     rows = rows_of(browsing.matches(selection))
     rows.sort(key=lambda row: hashlib.sha256(f"{seed}:{row.id}".encode()).digest())
     usable = [row for row in rows if row.standing not in WITHDRAWN]

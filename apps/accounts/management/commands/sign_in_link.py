@@ -3,7 +3,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from apps.accounts import links, team
+from apps.accounts import links, resets, team
 from apps.accounts.models import Role
 
 
@@ -13,6 +13,7 @@ class Command(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("user", nargs="?", help="default: the first lead")
         parser.add_argument("--role", choices=Role.values, help="set the role (a new person: annotator)")
+        parser.add_argument("--forget-password", action="store_true", help="end their password and sessions")
         parser.add_argument("--url", default="http://127.0.0.1:8000", help="where the console is served")
 
     def handle(self, *args: Any, user: str | None, role: str | None, url: str, **options: Any) -> None:
@@ -26,4 +27,6 @@ class Command(BaseCommand):
                 team.change(None, person, role=role)
         except ValidationError as error:
             raise CommandError(" ".join(error.messages)) from error
+        if options["forget_password"]:
+            resets.forget_password(person)
         self.stdout.write(url.rstrip("/") + links.issue(person))

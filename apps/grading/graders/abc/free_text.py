@@ -20,7 +20,7 @@ _SIGNS = {accidental: sign for sign, accidental in tokens.ACCIDENTALS.items()}
 
 def stripped(score: Score) -> str:
     """The same notes, without comments or free text. Empty if there is no tune."""
-    if not score.voices:
+    if not any(voice.notes for voice in score.voices):
         return ""
     text = plain(score.answer)
     writer = _Writer(score)

@@ -109,7 +109,8 @@ def equal_voices(lengths: Sequence[BarLengths]) -> Result:
     others = [each for each, size in zip(lengths, sizes, strict=True) if size != usual]
     return Result(
         0.0,
-        f"The length of voice {model.voice.id} is not that of {counted(len(others), 'other voice')}.",
+        f"Voice {model.voice.id} plays {counted(usual[0], 'bar')}. "
+        f"Longer or shorter than it: voice {', '.join(each.voice.id for each in others)}.",
         capped(_unequal(each, model) for each in others),
     )
 

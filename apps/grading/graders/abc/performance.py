@@ -28,8 +28,8 @@ Event = tuple[int, Message | MetaMessage]
 
 def refusal(score: Score) -> str:
     """Why there is nothing to show or play, if so."""
-    if fatal := next((problem for problem in score.problems if problem.fatal), None):
-        return fatal.message
+    if not score.voices:
+        return next(problem.message for problem in score.problems if problem.fatal)
     for count, limit, things in [
         (score.end - score.at, CHARACTER_LIMIT, "characters"),
         (sum(len(voice.notes) for voice in score.voices), NOTE_LIMIT, "notes"),
@@ -71,7 +71,7 @@ def as_json(score: Score) -> dict[str, Any]:
         "refusal": "",
         "at": score.at,
         "end": score.end,
-        "seconds": seconds(_end(score)),
+        "seconds": seconds(_end(score)) if any(voice.notes for voice in score.voices) else 0,
         "voices": voices,
     }
 

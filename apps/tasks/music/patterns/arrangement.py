@@ -19,11 +19,14 @@ _VOICE_COUNT = re.compile(r"\bin \w+ voices?\b|[,(]? ?(?:[一总]?共[计有]?|�
 _BRACKETS = re.compile(r"\(([^()]*)\)")
 _AND = re.compile(r"[、+/]|以及|[与及]|和(?![声弦])|加上?|\b(?:and|with|plus)\b")
 _TEXTURE = re.compile(r"\bTexture ?: ?([ -~]{1,300}?)(?:\.(?!\d)|$)", re.I | re.M)
-_ORNAMENT = r"(?:装饰(?:性?[音记符]|奏)|ornament)"
+_ORNAMENT = r"(?:[装修]饰(?:性?[音记符]|奏)|[颤波回倚]音等(?:记号|符号)|ornament)"
+# After these, "not" asks for ornaments or for moderation.
+_NO_BAN = r"(?!省略|忘|遗漏|吝|过[多度分于]|太多|滥用| (?:forget|omit|overuse|overdo|too|excessive)\b)"
 _BANNED = re.compile(
-    rf"(?:不(?:要|得|可|能|准|许|允许|应|使?用|加|写|含|带)|[勿别无]|禁[止用]|严禁|避免)"
-    rf"(?!省略)[^,。;\n]{{0,16}}{_ORNAMENT}"
-    rf"|\b(?:no|without|avoid|never|not|don't)\b(?: [\w,]+){{0,4}} {_ORNAMENT}"
+    r"(?:(?<!可以)不(?:要|得|可|能|准|许|允许|应|使?用|加|写|含|带)|勿|禁[止用]|严禁|避免"
+    r"|(?<![特分个区类级])别(?=使?用|[加写带])|无(?=[需须任]|[装修]饰))"
+    rf"{_NO_BAN}[^,。;\n]{{0,16}}{_ORNAMENT}"
+    rf"|\b(?:no|without|avoid|never|not|don't)\b{_NO_BAN}(?: [\w,]+){{0,4}} {_ORNAMENT}"
     rf"|{_ORNAMENT}[^。;.\n]{{0,16}}?(?:写出|写成|写实|展开|禁[止用]|不[要得可]?使?用|不允许"
     r"|written out|not allowed|forbidden)",
     re.I,

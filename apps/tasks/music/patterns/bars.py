@@ -8,7 +8,7 @@ from apps.tasks.music.instruments import named_in
 from apps.tasks.music.patterns.wording import clause_round, in_first_sentence, sentence_round, with_digits
 
 _COUNT = re.compile(
-    r"(?<![\d/])(?<!\d[.,])(?P<count>[1-9]\d{0,3})(?P<or_so> ?个?左右的?| or so)?"
+    r"(?<![\d/])(?<!\d\.)(?!(?<=\d,)\d{3})(?P<count>[1-9]\d{0,3})(?P<or_so> ?个?左右的?| or so)?"
     r"(?: ?个? ?小节|[- ]?(?:bar|measure)s?(?![a-z]))"
     r"|(?:小节总?数量?|number of bars|bar count)[:为是 ]{0,3}(?P<about>大?约|about)? ?"
     r"(?P<labelled>[1-9]\d{0,3})"
@@ -36,7 +36,7 @@ _WHOLE = re.compile(
 )
 _WHOLE_AFTER = re.compile(r"(?: or so)? (?:long|in (?:all|total|length))\b|(?:左右)?的?(?:篇幅|长度)")
 _LOOP = (
-    r"循环|反复|和声进行|和弦进行|乐句|主题|一[组句段轮换次]"
+    r"循环|反复|和声进行|和弦进行|乐句|主题|(?<![写作谱编来成])一[组句段轮换次]"
     r"|\b(?:loop|cycle|progression|phrase|theme|ostinato)"
 )
 _SECTION = (
@@ -54,6 +54,7 @@ _PART_AFTER = re.compile(
 )
 _FIRST = re.compile(r"(?:(?<![提之])前|头|先|\bfirst)[面的]? ?$", re.I)
 _BEFORE_THE_TUNE = re.compile(r"(?:伴奏|独奏|单独).{0,20}(?:旋律|声部|乐器).{0,8}(?:进入|加入|进来|叠入)")
+_TUNE_AFTER = re.compile(r"旋律.{0,6}伴奏.{0,3}后.{0,6}(?:进入|加入|进来)")
 _ALONE = re.compile(
     r"独奏|单独|独自|[只仅][有用由让留]?|\b(?:alone|solo|only|by itself|on its own|unaccompanied)", re.I
 )
@@ -134,4 +135,5 @@ def _opens(found: re.Match[str], before: str, after: str) -> bool:
         in_first_sentence(found) and not _PART.search(clause)
     ):
         return False
-    return bool(re.search(_OPENS, earlier[-24:], re.I) or _BEFORE_THE_TUNE.search(before + later))
+    tune_waits = _BEFORE_THE_TUNE.search(before + later) or _TUNE_AFTER.search(before + later)
+    return bool(re.search(_OPENS, earlier[-24:], re.I) or tune_waits)

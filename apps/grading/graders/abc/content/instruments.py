@@ -72,7 +72,7 @@ def check(score: Score, constraints: Constraints) -> Result:
         return Result(None, reason)
     seats = [INSTRUMENTS[name] for entry in listed for name in entry.needs]
     allowed = dict.fromkeys(INSTRUMENTS[name] for entry in listed for name in (*entry.needs, *entry.admits))
-    players = [_Player(*pair) for pair in zip(score.voices, claims_of(score.voices), strict=True)]
+    players = [_Player(*pair) for pair in zip(score.voices, claims_of(score.voices, allowed), strict=True)]
     fits = [{row: player.fit(row) for row in allowed} for player in players]
     doubling = [max(options.values(), key=itemgetter(0, 1)) for options in fits]
     # A voice without a seat of its own doubles what suits it best. Of equals, the one named for it is seated.

@@ -1,7 +1,7 @@
 """Which instrument a voice says that it is."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ _HAND = re.compile(r"(?<![a-z])([rl]\.? ?h|(right|left)([ _-]?hand)?|upper|lower
 _SECTIONS = frozenset({"strings", "woodwinds", "brass"})
 # These words are as often the role of another instrument's part: "Organ Bass", "Lead Guitar".
 _ROLES = frozenset({"bass", "synth lead", "arpeggiator", "pad"})
+_INSTRUMENT_WORD = re.compile("guitar|synth|贝[斯司]|吉他|合成器", re.I)
 _PITCHED = [row for row in reversed(INSTRUMENTS.values()) if not row.percussion]
 _BY_PROGRAM = {program: row for row in _PITCHED for program in row.programs} | {
     row.program: row for row in _PITCHED
@@ -55,14 +56,25 @@ def _claim(name: str, label: str, program: int | None, percussion: bool) -> Clai
     return Claim(tuple(named), None if percussion else program, hand)
 
 
-def claims_of(voices: Sequence[Voice]) -> list[Claim]:
+def claims_of(voices: Sequence[Voice], asked: Collection[Instrument] = ()) -> list[Claim]:
     """A piano is named once, at its upper staff, so an unnamed voice after it is its lower one."""
-    claims = [claim_of(voice) for voice in voices]
+    claims = [_without_role(voice, asked) for voice in voices]
     for i in range(1, len(claims)):
         above = claims[i - 1].instrument
         if claims[i].silent and above and (above.two_staves or (len(claims) == 2 and _plucked(above))):
             claims[i] = claims[i - 1]
     return claims
+
+
+def _without_role(voice: Voice, asked: Collection[Instrument]) -> Claim:
+    """Where no bass is asked for, a voice that is only called "Bass" is a register and no instrument."""
+    claim = claim_of(voice)
+    if not (asked and claim.program is None and claim.named and claim.named[0].name in _ROLES):
+        return claim
+    label = f"{voice.name[:_LABEL_LIMIT]} {voice.id[:_LABEL_LIMIT]}"
+    if _INSTRUMENT_WORD.search(label) or any(likeness(claim, row) for row in asked):
+        return claim
+    return Claim((), None, bool(_HAND.search(label)))
 
 
 def _plucked(row: Instrument) -> bool:

@@ -45,9 +45,10 @@ def check(score: Score, constraints: Constraints) -> Result:
         return Result(None, "No particular part is asked to open alone, so the opening is left to the judge.")
     piece = Piece(score, constraints)
     if len(piece.strands) < 2:
-        return Result(
-            0.0, f"Asked for {bars} bars before the next part enters. Fewer than two voices have notes."
-        )
+        detail = f"Asked for {bars} bars before the next part enters. Fewer than two voices have notes."
+        voice = next((voice for voice in score.voices if not voice.notes), score.voices[0])
+        advice = f"Write a second part, and let it enter after {bars} bars of the first."
+        return Result(0.0, detail, [Finding(advice, voice.at, voice.id)])
     if constraints.opening == "alone" and first:
         return _alone(piece, bars, first, listed)
     return _accompaniment(piece, bars)
@@ -83,7 +84,10 @@ def _alone(piece: Piece, bars: int, first: Ensemble, listed: list[Ensemble]) -> 
     named = [strand for strand in piece.strands if _belongs(strand, first)]
     openers = sorted(named or _unnamed_openers(entries, first), key=entries.__getitem__)[: len(entries) - 1]
     if not openers:
-        return Result(0.0, f"Asked for {bars} bars of {first.name} alone. No voice is named as that.")
+        entry = min(entries.values())
+        advice = f"Voice {entry.voice} opens the piece. Give the opening to a voice named as {first.name}."
+        detail = f"Asked for {bars} bars of {first.name} alone. No voice is named as that."
+        return Result(0.0, detail, [entry.finding(advice)])
     # A second hand or desk that waits out the opening may be meant as one of the other parts.
     prompt = [strand for strand in openers if entries[strand].time <= bars - 1]
     readings = [openers, prompt] if prompt and prompt != openers else [openers]

@@ -20,7 +20,7 @@ _WHOLE = 2**7 * 3**2 * 5 * 7  # enough for all common lengths and tuplets
 
 
 def read(answer: str) -> Score:
-    """Never raises: a tune that cannot be graded has a fatal problem and no voices."""
+    """Never raises: a tune that cannot be graded has a fatal problem, and no voices but those of rests."""
     if len(answer) > ANSWER_LIMIT:
         message = f"The answer is past the limit of {ANSWER_LIMIT:,} characters. Shorten it."
         return Score(answer, _WHOLE, problems=[Problem(message, 0, fatal=True)])
@@ -94,7 +94,11 @@ def _play(fields: Fields, found: Extract, context: Context) -> None:
         _review(staff, context)
         score.voices.append(staff.voice)
     if not any(voice.notes for voice in score.voices):
-        raise Refusal("There are no notes. Write them on the lines after the K: field, as in C2 E2 G4|.")
+        message = "There are no notes. Write them on the lines after the K: field, as in C2 E2 G4|."
+        if not any(voice.bars for voice in score.voices):
+            raise Refusal(message)
+        message = "There are no notes, only rests. Write notes in their place, as in C2 E2 G4|."
+        score.problems.append(Problem(message, score.at, fatal=True))
     score.tempos = sorted(player.tempos.values(), key=attrgetter("onset"))
 
 
