@@ -63,6 +63,7 @@ INSTALLED_APPS = [
     "apps.episodes",
     "apps.reviews",
     "apps.api",
+    "apps.lab",
 ]
 
 MIDDLEWARE = [

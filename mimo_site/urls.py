@@ -20,5 +20,6 @@ urlpatterns = [
     path("", include("apps.reviews.urls.batches")),
     path("", include("apps.reviews.urls.reviews")),
     path("", include("apps.reviews.urls.agreement")),
+    path("", include("apps.lab.urls")),
     path("", include("apps.api.urls")),
 ]

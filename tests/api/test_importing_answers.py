@@ -9,7 +9,8 @@ from django.core.management import call_command
 from django.db import connection
 from django.urls import reverse
 
-from apps.api.importing import performing, run
+from apps.api.importing import run
+from apps.episodes import performing
 from apps.api.models import AnswerImport, ImportedAnswer
 from apps.episodes import lifecycle
 from apps.episodes.models import Episode

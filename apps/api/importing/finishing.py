@@ -5,7 +5,7 @@ from contextlib import suppress
 from django.db import transaction
 
 from apps.api import regrading
-from apps.api.importing.performing import perform
+from apps.episodes.performing import perform
 from apps.api.models import ImportedAnswer
 from apps.episodes import headless
 from apps.episodes.errors import Refused

@@ -1,0 +1,1 @@
+"""The lab's background work. Importing a module declares its jobs."""
