@@ -1,3 +1,7 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from apps.lab.views import health
+
+urlpatterns = [
+    path("lab/", health.home, name="home"),
+]
