@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from apps.lab.views import explaining
+
+urlpatterns = [
+    path("lab/tasks/<str:task_id>/", explaining.task, name="task"),
+    path("lab/grades/<int:pk>/", explaining.grade, name="grade"),
+]
