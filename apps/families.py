@@ -1,14 +1,16 @@
 """The one table that gives each family its set-up, its grader and its workbench."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from django.conf import settings
+from pydantic import BaseModel
 
 from apps.grading.graders import rubric, terminal_bench, test_patch
 from apps.grading.graders.abc import grader as music
 from apps.grading.graders.abc.options import MusicOptions
+from apps.grading.graders.options import CodeOptions, TerminalOptions
 from apps.grading.graders.outcome import Item, Outcome, Trial
 from apps.grading.graders.rubric.options import RubricOptions
 from apps.grading.graders.rubric.scoring import outcome_of
@@ -23,8 +25,10 @@ class Support:
     grader: Callable[[Any, Trial], Outcome]  # takes the family's own kind of spec
     workbench: str  # a template
     rules: str  # what a solver is told besides the brief
+    options_type: type[BaseModel]  # what a version of its grader can set
     answer_file: str = ""  # in the working folder, if the final response is a file
     options: Callable[[], dict[str, Any]] = dict  # of its grader, as this server is set up
+    upstream: Mapping[str, Any] = field(default_factory=dict)  # the options in which Xiaomi's grader differs
     # From a grade's items and its breakdown, after people have replaced some verdicts.
     rescore: Callable[[Sequence[Item], Mapping[str, Any]], Outcome] = lambda items, _: outcome_of(items)
     scored: bool = False  # people give its judged item 0 to 10, not pass or fail
@@ -41,6 +45,9 @@ FAMILIES: dict[str, Support] = {
             "Fix the source. Do not change or fabricate tests: hidden tests are applied over your work "
             "when you submit, and the reward is 1 only if they pass. There is no network."
         ),
+        options_type=CodeOptions,
+        options=lambda: CodeOptions().model_dump(mode="json"),
+        upstream={"reset_paths": True},
     ),
     Family.TERMINAL: Support(
         set_up=PLAIN,
@@ -53,6 +60,7 @@ FAMILIES: dict[str, Support] = {
             "environment), or if you change or delete a protected file. Treat every file that the brief does "
             "not ask you to change as protected, and keep experiments in /tmp. There is no network."
         ),
+        options_type=TerminalOptions,
     ),
     Family.GENERAL: Support(
         set_up=WORKSPACE,
@@ -64,6 +72,8 @@ FAMILIES: dict[str, Support] = {
             "can cost reward. There is no network."
         ),
         answer_file="answer.md",
+        options_type=RubricOptions,
+        upstream={"tier_weights": {}, "other_weight": 1.0, "evidence_limit": 20_000},
         options=lambda: RubricOptions(model=settings.MIMO_JUDGE_MODEL).model_dump(mode="json"),
         hidden="rubric",
     ),
@@ -76,6 +86,7 @@ FAMILIES: dict[str, Support] = {
             "the brief asks for, and its bars add up to the meter. Comments are not read: name instruments "
             "in V: fields, and write dynamics as !p! and !f!."
         ),
+        options_type=MusicOptions,
         options=lambda: MusicOptions(model=settings.MIMO_MUSIC_JUDGE_MODEL).model_dump(mode="json"),
         rescore=music.outcome_of,
         scored=True,

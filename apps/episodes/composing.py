@@ -7,7 +7,7 @@ from apps.episodes import answers, events, lifecycle
 from apps.episodes.errors import Refused
 from apps.episodes.models import Episode, State
 from apps.episodes.transitions import changing, require
-from apps.families import support_for
+from apps.grading import versions
 from apps.grading.graders.abc import analysis, performance, reading, report
 from apps.grading.graders.abc.options import MusicOptions
 from apps.grading.graders.abc.outline import outline_of
@@ -68,7 +68,7 @@ def read(episode: Episode, text: str) -> dict[str, Any]:
         raise TooLong(f"A piece holds at most {answers.TEXT_LIMIT:,} characters. Shorten it.")
     checked = None
     if episode.live_checks and text.strip():
-        options = MusicOptions(**support_for(episode.task).options())
+        options = MusicOptions(**versions.current(episode.task.family).options)
         checked = analysis.analyse(text, constraints_for(episode), options)
     score = checked.score if checked else reading.read(text)
     played = performance.as_json(score)

@@ -13,7 +13,7 @@ from apps.grading import versions
 from apps.grading.graders import outcome as graders
 from apps.grading.graders.outcome import Outcome
 from apps.grading.models import Effects, Exchange, Grade, Step, Submission, Verdict
-from apps.grading.trials import trial_of
+from apps.grading.trials import spec_of, trial_of
 from apps.jobs.errors import Failure
 from apps.jobs.models import Job
 from apps.jobs.progress import Progress
@@ -28,7 +28,7 @@ def run_grader(job: Job, submission: Submission, progress: Progress) -> None:
     terms = versions.official(submission)
     trial = trial_of(submission, terms, progress)
     try:
-        outcome = support_for(submission.task).grader(submission.revision.spec, trial)
+        outcome = support_for(submission.task).grader(spec_of(submission, terms), trial)
     except TooLarge as excess:
         outcome = Outcome("rejected", f"{excess} Delete some files, and submit again.")
     except Failure as failure:

@@ -49,9 +49,16 @@ class Submission(Immutable):
 
 
 class GraderVersion(Immutable):
+    class Preset(models.TextChoices):
+        DEFAULT = "default"
+        UPSTREAM = "upstream"
+
     family = models.CharField(max_length=16, choices=Family)
     number = models.PositiveIntegerField()
     options = models.JSONField(default=dict)
+    preset = models.CharField(max_length=8, choices=Preset, blank=True)  # blank if a person made it
+    parent = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")  # what was edited
+    note = models.TextField(blank=True)
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -60,6 +67,22 @@ class GraderVersion(Immutable):
 
     def __str__(self) -> str:
         return f"{self.family} v{self.number}"
+
+
+class VersionPromotion(Immutable):
+    """From now on official grades use this version or, with none, the one that the settings describe."""
+
+    family = models.CharField(max_length=16, choices=Family)
+    version = models.ForeignKey(GraderVersion, models.PROTECT, null=True, related_name="promotions")
+    note = models.TextField(blank=True)
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return str(self.version or "The default")
 
 
 class Grade(Immutable):

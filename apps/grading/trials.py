@@ -1,7 +1,8 @@
 """Everything that a grader may use of a stored submission."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
 
 from django.conf import settings
 
@@ -9,8 +10,8 @@ from apps.families import set_up_of
 from apps.grading.graders import endpoints
 from apps.grading.graders.judge import Judge
 from apps.grading.graders.outcome import Item, Materials, Trial
-from apps.grading.graders.rubric.evidence import ANSWER
-from apps.grading.models import Grade, GraderVersion, Submission, Verdict
+from apps.grading.graders.rubric.evidence import ANSWER, files_of
+from apps.grading.models import Grade, Submission, Verdict
 from apps.grading.versions import Terms
 from apps.jobs.errors import Failure
 from apps.jobs.progress import Progress
@@ -20,7 +21,13 @@ from apps.sandboxes.freeze import image_of
 from apps.sandboxes.limits import limits_for
 from apps.sandboxes.preparation import prepare
 from apps.sandboxes.scratch import scratch
-from apps.tasks.specs import SandboxSpec
+from apps.tasks import amendments
+from apps.tasks.models import Amendment
+from apps.tasks.specs import SandboxSpec, Spec
+
+
+def spec_of(submission: Submission, terms: Terms) -> Spec:
+    return amendments.amended_spec(submission.revision.spec, terms.changes)
 
 
 def trial_of(submission: Submission, terms: Terms, progress: Progress) -> Trial:
@@ -62,18 +69,18 @@ def trial_of(submission: Submission, terms: Terms, progress: Progress) -> Trial:
         submitted,
         original,
         say,
-        materials=lambda: _materials(submission, progress),
+        materials=lambda: _materials(submission, terms, progress),
         helper=helper,
         options=terms.version.options,
-        changes=terms.amendment.changes if terms.amendment else {},
+        changes=terms.changes,
         judge=Judge(endpoint, settings.MIMO_JUDGE_SECONDS, settings.MIMO_JUDGE_PARALLEL)
         if endpoint
         else None,
-        earlier=_earlier(submission, terms.version),
+        earlier=_earlier(submission, terms),
     )
 
 
-def _materials(submission: Submission, progress: Progress) -> Materials:
+def _materials(submission: Submission, terms: Terms, progress: Progress) -> Materials:
     folder, snapshot = submission.folder, submission.snapshot
     if folder is None:
         raise Failure("The submission names no task folder, so there is no rubric to grade it by.")
@@ -86,17 +93,34 @@ def _materials(submission: Submission, progress: Progress) -> Materials:
         after = _under("workspace", workspace) | _under("system", databases)
     if not (snapshot and after.get(f"workspace/{ANSWER}", b"").strip()):
         after[f"workspace/{ANSWER}"] = submission.answer.encode()
-    return Materials(folder.rubric, files.get("_helpers.py", b"").decode("utf-8-sig"), before, after)
+    rubric = amendments.amended_rubric(folder, terms.changes)
+    return Materials(rubric, files.get("_helpers.py", b"").decode("utf-8-sig"), before, after)
 
 
 def _under(folder: str, files: Mapping[str, bytes]) -> dict[str, bytes]:
     return {f"{folder}/{name}": content for name, content in files.items()}
 
 
-def _earlier(submission: Submission, version: GraderVersion) -> list[Item]:
-    """What the judge has decided since the last reward. A run after a reward asks afresh."""
-    grades = submission.grades.filter(grader_version=version, kind=Grade.Kind.OFFICIAL, based_on=None)
+def _earlier(submission: Submission, terms: Terms) -> list[Item]:
+    """What the judge has decided since the last reward. A run after a reward asks afresh, as does a draft."""
+    if terms.kind != Grade.Kind.OFFICIAL:
+        return []
+    grades = submission.grades.filter(grader_version=terms.version, kind=Grade.Kind.OFFICIAL, based_on=None)
     rewarded = grades.filter(status=Grade.Status.GRADED).order_by("pk").last()
     since = grades.filter(pk__gt=rewarded.pk if rewarded else 0)
     given = Verdict.objects.filter(grade__in=since, method="llm", score__isnull=False, reused_from=None)
-    return [verdict.as_item() for verdict in given]
+    same = asked_alike(given.select_related("grade__amendment"), submission, terms)
+    return [verdict.as_item() for verdict in same]
+
+
+def asked_alike(verdicts: Iterable[Verdict], submission: Submission, terms: Terms) -> list[Verdict]:
+    """Those whose item puts the same to the judge under these terms. An item's hash leaves out its files."""
+
+    @cache
+    def asked(amendment: Amendment | None) -> dict[str, object]:
+        folder = submission.folder
+        items = amendments.amended_rubric(folder, amendments.changes_of(amendment)).items if folder else ()
+        return {i.id: (i.method, i.question or i.description, i.pass_anchor, files_of(i)) for i in items}
+
+    now = asked(terms.amendment)
+    return [v for v in verdicts if asked(v.grade.amendment).get(v.item_id) == now.get(v.item_id)]

@@ -19,7 +19,7 @@ from apps.tasks.models import Family, Task
 
 ANY = [("", "Any")]
 UNREAL = [Origin.DEMO, Origin.PROBE]
-JUDGED_FAMILIES = [(each.value, each.label) for each in Family if FAMILIES[each].options()]
+JUDGED_FAMILIES = [(each.value, each.label) for each in Family if "model" in FAMILIES[each].options()]
 UUID_PATTERN = re.compile(r"[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12}", re.IGNORECASE)
 LOOKUPS = {
     "family": "grade__submission__task__family",

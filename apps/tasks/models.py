@@ -128,6 +128,7 @@ class Amendment(Immutable):
     revision = models.ForeignKey(TaskRevision, models.PROTECT, related_name="amendments")
     number = models.PositiveIntegerField()
     changes = models.JSONField()  # all of them since the import, not only those since the last amendment
+    parent = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")  # what was edited
     note = models.TextField(blank=True)
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
@@ -147,6 +148,7 @@ class Promotion(Immutable):
 
     revision = models.ForeignKey(TaskRevision, models.PROTECT, related_name="promotions")
     amendment = models.ForeignKey(Amendment, models.PROTECT, null=True, related_name="promotions")
+    note = models.TextField(blank=True)
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
 

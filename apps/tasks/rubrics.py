@@ -50,6 +50,10 @@ class Rubric(BaseModel):
     items: tuple[RubricItem, ...]
     check_code: str = ""
 
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(json.dumps(self.model_dump(), sort_keys=True).encode()).hexdigest()
+
     @field_validator("check_code", mode="before")
     @classmethod
     def _null_is_empty(cls, code: Any) -> Any:

@@ -7,7 +7,7 @@ from apps.tasks.music.reading import constraints_of
 from apps.tasks.specs import MusicSpec
 
 from ..outcome import NO_JUDGE, NO_VERDICT, Item, Outcome, Trial
-from . import free_text, judging, report
+from . import free_text, judging, prompt, report
 from .analysis import analyse
 from .options import MusicOptions
 from .reward import JUDGE_SHARE, penalty_of, reward_of
@@ -17,10 +17,10 @@ MUSICALITY = Item(
     None,
     JUDGE_SHARE,
     "No judge is configured.",
-    hash=hashlib.sha256(f"{judging.QUESTION}\n{judging.ANCHOR}".encode()).hexdigest(),
+    hash=hashlib.sha256(f"{prompt.QUESTION}\n{prompt.ANCHOR}".encode()).hexdigest(),
     method="llm",
-    question=judging.QUESTION,
-    anchor=judging.ANCHOR,
+    question=prompt.QUESTION,
+    anchor=prompt.ANCHOR,
     mark=NO_JUDGE,
 )
 

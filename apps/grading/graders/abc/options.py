@@ -1,10 +1,12 @@
 from pydantic import BaseModel, ConfigDict, NonNegativeFloat, PositiveInt
 
+from .prompt import INSTRUCTIONS
+
 
 class MusicOptions(BaseModel):
     """Everything that one version of the grader can do differently from another."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     content_weights: dict[str, NonNegativeFloat] = {
         "key": 0.20,
@@ -16,6 +18,7 @@ class MusicOptions(BaseModel):
         "opening": 0.10,
         "ornaments": 0.10,
     }
+    prompt: str = INSTRUCTIONS
     model: str = "gpt-5.5"
     max_tokens: PositiveInt = 16_000
     reasoning_effort: str | None = "low"

@@ -1,0 +1,1 @@
+"""Editing how a task or a family is graded: drafts, their diffs, and promotion."""
