@@ -1,6 +1,7 @@
 """Asking for a grade of a submission that has no reward."""
 
 from django.db import transaction
+from django.db.models import Q
 
 from apps.accounts.models import User
 from apps.grading import submissions
@@ -11,7 +12,8 @@ from apps.jobs.models import Job
 
 def open_job(submission: Submission) -> Job | None:
     jobs = Job.objects.filter(kind="grade", state__in=Job.OPEN, arguments__submission=str(submission.pk))
-    return jobs.order_by("created_at").first()
+    official = ~Q(arguments__has_key="grade_kind") | Q(arguments__grade_kind=Grade.Kind.OFFICIAL)
+    return jobs.filter(official).order_by("created_at").first()
 
 
 def could_help(grade: Grade | None) -> bool:

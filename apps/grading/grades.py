@@ -1,11 +1,13 @@
 """Running a submission's grader, and storing what it found."""
 
 import gzip
+from collections.abc import Collection
 from dataclasses import asdict
+from typing import TypeVar
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
-from django.db import transaction
+from django.db import models, transaction
 from django.dispatch import Signal
 
 from apps.families import support_for
@@ -13,27 +15,60 @@ from apps.grading import versions
 from apps.grading.graders import outcome as graders
 from apps.grading.graders.outcome import Outcome
 from apps.grading.models import Effects, Exchange, Grade, Step, Submission, Verdict
+from apps.grading.repeating import repeatable
 from apps.grading.trials import spec_of, trial_of
 from apps.jobs.errors import Failure
 from apps.jobs.models import Job
 from apps.jobs.progress import Progress
 from apps.sandboxes.frozen import TooLarge
 
+Row = TypeVar("Row", bound=models.Model)
+
 graded = Signal()  # grade; sent inside the transaction that inserts it
 
 
-def run_grader(job: Job, submission: Submission, progress: Progress) -> None:
+def run_grader(
+    job: Job,
+    submission: Submission,
+    progress: Progress,
+    terms: versions.Terms | None = None,
+    only: Collection[str] = (),
+    like: Grade | None = None,
+) -> None:
+    """With `only`, the other items repeat comparable verdicts: those of `like`, or else the latest."""
     if Grade.objects.filter(job=job).exists():
         return
-    terms = versions.official(submission)
+    terms = terms or versions.official(submission)
     trial = trial_of(submission, terms, progress)
+    if only:
+        trial.earlier = repeatable(submission, terms, only, like)
+    record(job, submission, terms, outcome_of(submission, terms, trial), trial.steps)
+
+
+def outcome_of(submission: Submission, terms: versions.Terms, trial: graders.Trial) -> Outcome:
     try:
-        outcome = support_for(submission.task).grader(spec_of(submission, terms), trial)
+        return support_for(submission.task).grader(spec_of(submission, terms), trial)
     except TooLarge as excess:
-        outcome = Outcome("rejected", f"{excess} Delete some files, and submit again.")
+        return Outcome("rejected", f"{excess} Delete some files, and submit again.")
     except Failure as failure:
-        outcome = Outcome("fault", str(failure))
-    record(job, submission, terms, outcome, trial.steps)
+        return Outcome("fault", str(failure))
+
+
+@transaction.atomic
+def adopt(job: Job, source: Grade) -> Grade:
+    """An official grade that says what an earlier one did. Nothing is run, and the judge is not asked."""
+    grade = _copy(source, job=job, kind=Grade.Kind.OFFICIAL)
+    for verdict in source.verdicts.all():
+        _store_verdict(grade, verdict.as_item())
+    for row in (*Effects.objects.filter(grade=source), *source.steps.all()):
+        _copy(row, grade=grade)
+    graded.send(Grade, grade=grade)
+    return grade
+
+
+def _copy(row: Row, **changes: object) -> Row:
+    names = (field.name for field in row._meta.concrete_fields if not field.primary_key)
+    return type(row)._default_manager.create(**{name: getattr(row, name) for name in names} | changes)
 
 
 def record(

@@ -4,15 +4,18 @@ from django.dispatch import receiver
 
 from apps.grading import grades, versions
 from apps.grading.graders.outcome import Outcome
-from apps.grading.models import Submission
+from apps.grading.models import GraderVersion, Submission
 from apps.jobs.models import Job
 from apps.jobs.progress import Progress
 from apps.jobs.queue import failed, handler
+from apps.tasks.models import Amendment
 
 
 @handler("grade", "grading")
 def grade(job: Job, progress: Progress) -> None:
-    grades.run_grader(job, _submission(job), progress)
+    submission, only = _submission(job), job.arguments.get("only", ())
+    like = submission.grades.filter(pk=job.arguments["like"]).first() if only else None
+    grades.run_grader(job, submission, progress, _terms(job), only, like)
 
 
 @receiver(failed)
@@ -20,7 +23,17 @@ def record_fault(job: Job, **signal: Any) -> None:
     """However a grading job ends, short of being cancelled, its submission hears of it."""
     if job.kind == "grade" and job.state == Job.State.FAILED:
         submission = _submission(job)
-        grades.record(job, submission, versions.official(submission), Outcome("fault", job.error), [])
+        terms = _terms(job) or versions.official(submission)
+        grades.record(job, submission, terms, Outcome("fault", job.error), [])
+
+
+def _terms(job: Job) -> versions.Terms | None:
+    """None stands for those in force when the job runs."""
+    if "version" not in job.arguments:
+        return None
+    version = GraderVersion.objects.get(pk=job.arguments["version"])
+    amendment = Amendment.objects.filter(pk=job.arguments["amendment"]).first()
+    return versions.Terms(version, amendment, job.arguments["grade_kind"])
 
 
 def _submission(job: Job) -> Submission:

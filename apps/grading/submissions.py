@@ -1,7 +1,11 @@
 """Storing a submission, and asking for its grade."""
 
+from collections.abc import Collection
+from typing import Any
+
 from apps.accounts.models import User
-from apps.grading.models import Submission
+from apps.grading.models import Grade, Submission
+from apps.grading.versions import Terms
 from apps.jobs.models import Job
 from apps.jobs.queue import enqueue
 from apps.sandboxes.models import Snapshot
@@ -32,6 +36,19 @@ def store(
     )
 
 
-def request_grade(submission: Submission, owner: User | None = None) -> Job:
-    """Every request gives a new grade. An `owner` may cancel it."""
-    return enqueue("grade", owner=owner, submission=str(submission.pk))
+def request_grade(
+    submission: Submission,
+    owner: User | None = None,
+    *,
+    terms: Terms | None = None,
+    only: Collection[str] = (),
+    like: Grade | None = None,
+) -> Job:
+    """Every request gives a new grade. An `owner` may cancel it. The rest is as for `grades.run_grader`."""
+    arguments: dict[str, Any] = {"submission": str(submission.pk)}
+    if terms:
+        amendment = terms.amendment and terms.amendment.pk
+        arguments |= {"version": terms.version.pk, "amendment": amendment, "grade_kind": terms.kind}
+    if only:
+        arguments |= {"only": list(only), "like": like and like.pk}
+    return enqueue("grade", owner=owner, **arguments)

@@ -148,8 +148,8 @@ TABLES = {
         answer=(str, "accepted__answer"),
     ),
     "grades": _table(
-        "Every grade of every submission, with regrades and reviewed rewards.",
-        lambda: Grade.objects.order_by("pk"),
+        "Every grade of every submission, with regrades and reviewed rewards, but not the lab's drafts.",
+        lambda: Grade.objects.exclude(kind=Grade.Kind.DRAFT).order_by("pk"),
         _matching("submission__"),
         grade=(int, "pk"),
         **_of_grade(""),
@@ -168,7 +168,7 @@ TABLES = {
     ),
     "verdicts": _table(
         "Each check and rubric item of those grades, with its question and anchor.",
-        lambda: Verdict.objects.order_by("pk"),
+        lambda: Verdict.objects.exclude(grade__kind=Grade.Kind.DRAFT).order_by("pk"),
         _matching("grade__submission__"),
         grade=(int, "grade"),
         **_of_grade("grade__"),

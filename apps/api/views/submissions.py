@@ -81,7 +81,11 @@ def _is_open_to(user: User, submission: Submission) -> bool:
 
 def _contents(user: User, submission: Submission) -> dict[str, Any]:
     job = regrading.open_job(submission)  # before the grades, so that one which lands meanwhile is not missed
-    grades = submission.grades.select_related("grader_version", "effects").order_by("-pk")
+    grades = (
+        submission.grades.exclude(kind=Grade.Kind.DRAFT)
+        .select_related("grader_version", "effects")
+        .order_by("-pk")
+    )
     grade = submission.grade
     changes = None
     if submission.snapshot and submission.snapshot.diff:

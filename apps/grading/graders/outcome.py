@@ -47,7 +47,7 @@ class Trial:
     options: Mapping[str, Any] = field(default_factory=dict)  # of the grader's version
     changes: Mapping[str, Any] = field(default_factory=dict)  # of the task's amendment
     judge: Judge | None = None
-    earlier: Sequence["Item"] = ()  # the judge's verdicts in runs that ended without a reward
+    earlier: Sequence["Item"] = ()  # verdicts to repeat, in place of asking the judge or running the rule
     steps: list[Step] = field(default_factory=list)
 
     def run(

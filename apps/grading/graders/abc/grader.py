@@ -66,6 +66,8 @@ def outcome_of(items: Sequence[Item], checked: Mapping[str, Any]) -> Outcome:
 
 def _judged(brief: str, tune: str, options: MusicOptions, trial: Trial) -> Item:
     """The judge's reasons stay in the exchanges, which solvers do not see."""
+    if given := next((item for item in trial.earlier if item.id == MUSICALITY.id), None):
+        return given
     if trial.judge is None:
         return MUSICALITY
     question = judging.question_for(brief, tune, options)

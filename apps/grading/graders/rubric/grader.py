@@ -24,6 +24,14 @@ def grade(spec: GeneralSpec, trial: Trial) -> Outcome:
         {place: item for place, item in enumerate(rubric) if item.method == method and not items[place].mark}
         for method in ("rule", "llm")
     )
+    for given in trial.earlier:
+        for place in [
+            place for place, rule in rules.items() if (rule.id, rule.method) == (given.id, given.method)
+        ]:
+            items[place] = replace(
+                given, weight=items[place].weight, tier=items[place].tier, question=items[place].question
+            )
+            del rules[place]
     names = {name for item in questions.values() for name in files_of(item)}
     evidence = {ANSWER: of_answer(trial.answer, options.evidence_limit)}
     effects: dict[str, Any] | None = {"files": [], "tables": []}
