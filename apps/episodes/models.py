@@ -5,6 +5,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from apps.accounts.models import User
 from apps.grading.models import Grade, Origin, Submission
 from apps.immutable import Immutable
 from apps.jobs.errors import Failure
@@ -51,6 +52,10 @@ class Episode(models.Model):
     job = models.ForeignKey(Job, models.PROTECT, null=True, related_name="episodes")  # what it waits for
     submissions = models.ManyToManyField(Submission, related_name="episodes")
     accepted = models.OneToOneField(Submission, models.PROTECT, null=True, related_name="+")
+    started_from = models.ForeignKey(Submission, models.PROTECT, null=True, related_name="+")
+    # A debugging shell has these two and no solver, so that it is nobody's attempt.
+    debugger = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="shells")
+    debugged = models.ForeignKey(Grade, models.PROTECT, null=True, related_name="+")
     time_limit = models.PositiveIntegerField(null=True)  # seconds on the clock
     asks_assessment = models.BooleanField(default=False)  # and withholds the score from its solver until then
     banked_seconds = models.FloatField(default=0)  # worked before `clock_since`
@@ -80,6 +85,16 @@ class Episode(models.Model):
         if self.sandbox is None:
             raise Failure("This episode has no sandbox.")
         return self.sandbox
+
+    @classmethod
+    def held_by(cls, user: User) -> models.QuerySet["Episode"]:
+        """Those that a person may work in. A debugging shell holds hidden material, so it needs a lead."""
+        own = models.Q(solver=user)
+        return cls.objects.filter(own | models.Q(debugger=user) if user.is_lead else own)
+
+    @property
+    def is_shell(self) -> bool:
+        return self.debugged_id is not None
 
     @property
     def is_open(self) -> bool:

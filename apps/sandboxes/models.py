@@ -55,6 +55,8 @@ class Sandbox(models.Model):
     base = models.ForeignKey(BaseImage, models.PROTECT, null=True, related_name="sandboxes")
     folder = models.ForeignKey(TaskFolder, models.PROTECT, null=True, related_name="+")  # if it has systems
     prepared_image = models.CharField(max_length=80, blank=True)
+    source = models.ForeignKey("Snapshot", models.PROTECT, null=True, related_name="+")  # if it continues one
+    environment = models.JSONField(default=dict)  # of its shells, if that is not a solver's
     first_started_at = models.DateTimeField(
         null=True
     )  # by the engine's clock; later file changes are the solver's
