@@ -1,0 +1,1 @@
+"""Finding broken and hackable tasks by handing in probes."""
