@@ -159,6 +159,28 @@ class Promotion(Immutable):
         return str(self.amendment or "As imported")
 
 
+class Decision(Immutable):
+    """A lead's word on a suspect task. The latest counts, and a dropped task stands as excluded."""
+
+    class Kind(models.TextChoices):
+        KEPT = "kept"
+        FIXED = "fixed"
+        DROPPED = "dropped"
+
+    task = models.ForeignKey(Task, models.PROTECT, related_name="decisions")
+    revision = models.ForeignKey(TaskRevision, models.PROTECT, related_name="+")  # current at the time
+    kind = models.CharField(max_length=8, choices=Kind)
+    reason = models.TextField()  # hidden from solvers
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.task_id} {self.kind}"
+
+
 class TaskFolder(Immutable):
     """The console's own copy of a knowledge-work task's folder. All but `workspace/` is hidden."""
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from django.conf import settings
 from django.db.models import Exists, OuterRef, QuerySet
 
-from apps.tasks import exclusions
-from apps.tasks.models import Family, Source, Standing, Task
+from apps.tasks import decisions, exclusions
+from apps.tasks.models import Decision, Family, Source, Standing, Task
 
 CHUNK = 500
 SMOKE_TASKS = 32
@@ -54,7 +54,7 @@ def settle() -> list[str]:
     """Bring every task's standing into line with the exclusion lists. Returns remarks on those lists."""
     present = Task.objects.exclude(standing=Standing.DROPPED)
     rows = sorted(present.values_list("pk", "family", "is_sample", "standing", "exclusion"))
-    reasons, remarks = _reasons()
+    reasons, remarks = excluded()
     room = {str(each.test_family): each.test_size or len(rows) for each in ENVIRONMENTS.values()}
     moves = defaultdict(list)
     for task_id, family, is_sample, *before in rows:
@@ -76,16 +76,28 @@ def _in_use() -> QuerySet[Source]:
     return Source.objects.filter(Exists(present))
 
 
-def _reasons() -> tuple[dict[str, str], list[str]]:
-    """A later list overrides an earlier: the console's, those beside datasets, then the user's own."""
-    shipped = exclusions.read(settings.ASSETS_DIR / "data" / exclusions.FILE_NAME)
-    reasons = {line.task_id: line.reason for line in exclusions.parse(shipped)}
+def shipped_list() -> dict[str, str]:
+    text = exclusions.read(settings.ASSETS_DIR / "data" / exclusions.FILE_NAME)
+    return {line.task_id: line.reason for line in exclusions.parse(text)}
+
+
+def excluded() -> tuple[dict[str, str], list[str]]:
+    """Reasons by id in lower case, empty for a task taken back in, and remarks on the lists.
+
+    A later word overrides an earlier: the console's list, those beside datasets, a decision to keep a task,
+    the user's own list, and a decision to drop it.
+    """
+    reasons = shipped_list()
+    decided = {task_id.lower(): kind for task_id, kind in decisions.in_force().values_list("task", "kind")}
     beside = _in_use().order_by("pk").values_list("folder", "exclusions")
     lists = {Path(folder) / exclusions.FILE_NAME: text for folder, text in beside}
+    lists.pop(own_list(), None)
     lists[own_list()] = exclusions.read(own_list())
     known = {task_id.lower() for task_id in Task.objects.values_list("pk", flat=True)}
     remarks = []
     for path, text in lists.items():
+        if path == own_list():
+            reasons |= dict.fromkeys(decided, "")
         lines = list(exclusions.parse(text))
         reasons |= {line.task_id: line.reason for line in lines}
         if unknown := [f"{line.task_id} (line {line.number})" for line in lines if line.task_id not in known]:
@@ -94,4 +106,5 @@ def _reasons() -> tuple[dict[str, str], list[str]]:
         for line in lines:
             if second := sorted(known.intersection(line.reason.lower().replace(",", " ").split()[:1])):
                 remarks.append(f"{path}, line {line.number}: give {second[0]} a line of its own.")
-    return reasons, remarks
+    dropped = [task_id for task_id, kind in decided.items() if kind == Decision.Kind.DROPPED]
+    return reasons | dict.fromkeys(dropped, decisions.DROPPED), remarks

@@ -11,6 +11,7 @@ from apps.jobs.errors import Failure
 from apps.tasks.importing import rows
 
 BATCH_ROWS = 250
+MENDED = {b"mimo_console": b"mended tasks"}  # in the metadata of a file that the lab exported
 
 
 def refuse_placeholder(path: Path) -> bytes:
@@ -44,6 +45,11 @@ def survey(path: Path) -> tuple[int, set[str]]:
             raise Failure(f"{path} has no extra_info column, so it is not a file of this dataset.")
         batches = file.iter_batches(4096, columns=["data_source", "extra_info.dataset_type"])
         return file.metadata.num_rows, {rows.kind_of(row) for batch in batches for row in batch.to_pylist()}
+
+
+def is_mended(path: Path) -> bool:
+    with _opened(path) as file:
+        return MENDED.items() <= dict(file.schema_arrow.metadata or {}).items()
 
 
 def batches(path: Path) -> Iterator[list[rows.Row]]:

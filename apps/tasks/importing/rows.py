@@ -7,7 +7,9 @@ from typing import Annotated, Any, ClassVar
 from pydantic import BaseModel, Field, ValidationError
 
 from apps.tasks.importing import fields
-from apps.tasks.specs import SPEC, Spec
+from apps.tasks.music import carrying
+from apps.tasks.music.values import Invalid
+from apps.tasks.specs import SPEC, MusicSpec, Spec
 
 Row = dict[str, Any]
 
@@ -99,6 +101,16 @@ def to_spec(row: Row, images: Mapping[str, str]) -> Spec:
     if values["image"] not in images:
         raise Unusable(f"its image {values['image']!r} is not in image-mapping.jsonl")
     return SPEC.validate_python({**values, "image": images[values["image"]]})
+
+
+def carried_by(row: Row, spec: Spec) -> dict[str, Any]:
+    """The corrected constraints of an exported music row, as an amendment's changes."""
+    if not isinstance(spec, MusicSpec) or not (text := _info(row).get(carrying.FIELD)):
+        return {}
+    try:
+        return carrying.read(spec, text)
+    except Invalid as problem:
+        raise Unusable(f"{carrying.FIELD} is not valid. {problem}".removesuffix(".")) from None
 
 
 def _info(row: Row) -> Row:

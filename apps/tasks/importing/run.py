@@ -10,7 +10,7 @@ from django.utils import timezone
 from apps.jobs.errors import Cancelled, Failure
 from apps.jobs.progress import Progress, silent
 from apps.tasks import exclusions, splits, sqlite
-from apps.tasks.importing import layout, mapping, parquet, rows
+from apps.tasks.importing import layout, mapping, mended, parquet, rows
 from apps.tasks.importing.dropping import drop_absent, move
 from apps.tasks.importing.store import store
 from apps.tasks.models import Import, Source, Task
@@ -28,6 +28,7 @@ class Checked:
     rows: int
     images: dict[str, str]
     exclusions: str
+    is_mended: bool
 
 
 def import_paths(
@@ -83,7 +84,9 @@ def _check(files: list[layout.DataFile], report: Report) -> list[Checked]:
                 continue
             mappings[file.mappings] = mapping.read(list(file.mappings))
         beside = exclusions.read(file.folder / exclusions.FILE_NAME)
-        checked.append(Checked(file, count, mappings.get(file.mappings, {}), beside))
+        checked.append(
+            Checked(file, count, mappings.get(file.mappings, {}), beside, parquet.is_mended(file.path))
+        )
     if problems or not checked:
         raise Failure("\n".join(dict.fromkeys(problems or report.notes)))
     return checked
@@ -99,7 +102,9 @@ class Run:
     taken: set[str] = field(default_factory=set)  # the ids of good rows
     seen: set[str] = field(default_factory=set)  # and of bad ones too
     unsure: set[Path] = field(default_factory=set)  # files with a row whose id cannot be read
-    with_folder: dict[Path, list[str]] = field(default_factory=dict)  # tasks whose folder is beside the file
+    taken_over: dict[Path, list[str]] = field(default_factory=dict)  # ids, by their new source
+    carried: dict[str, mended.Changes] = field(default_factory=dict)  # by the rows of the current batch
+    repeated: int = 0  # mended tasks that were here already
 
     def read(self, files: list[Checked]) -> None:
         self.known = dict(Task.objects.values_list("pk", "is_sample"))
@@ -112,14 +117,29 @@ class Run:
                 self.progress(f"Importing {each.file.name}", done + number, total, "rows")
                 specs = [self._spec(row, at, each) for at, row in enumerate(batch, number + 1)]
                 store([spec for spec in specs if spec], self.record, source, self.report)
+                self._correct()
                 number += len(batch)
             done += number
         self.progress("Working out the splits", total, total, "rows")
+        if self.repeated:
+            self.report.notes.append(
+                f"Mended tasks that were here already, and stay as they are: {self.repeated:,}."
+            )
+        extracts = {each.file.path for each in files if each.is_mended}
         for path, source in sources.items():
-            sure = path not in self.unsure
-            drop_absent(source, self.seen, self.known.keys(), self.record, self.report, sure=sure)
-            # An extract takes over no other tasks, but it may have been imported for its folders.
-            move(self.with_folder.get(path, []), source)
+            if path not in extracts:
+                sure = path not in self.unsure
+                drop_absent(source, self.seen, self.known.keys(), self.record, self.report, sure=sure)
+            # An extract takes over only mended tasks, and those whose folders it brings.
+            move(self.taken_over.get(path, []), source)
+
+    def _correct(self) -> None:
+        while self.carried:
+            task_id, changes = self.carried.popitem()
+            before = Task.objects.get(pk=task_id).revision.imported_by_id != self.record.pk
+            if mended.put_in_force(task_id, changes) and before and self.report.unchanged:
+                self.report.unchanged -= 1
+                self.report.changed += 1
 
     def _source(self, checked: Checked) -> Source:
         file = checked.file
@@ -142,7 +162,9 @@ class Run:
             spec = rows.to_spec(row, checked.images)
             if spec.id in self.taken:
                 raise rows.Unusable("an earlier row has the same id, and was used")
-            if self.known.get(spec.id, self.record.is_sample) != self.record.is_sample:
+            carried = rows.carried_by(row, spec)
+            crosses = self.known.get(spec.id, self.record.is_sample) != self.record.is_sample
+            if crosses and not checked.is_mended:
                 raise rows.Unusable("a sample and a task of the dataset cannot share an id")
         except rows.Unusable as problem:
             self.report.reject(BadRow(file=checked.file.name, row=number, id=task_id, problem=str(problem)))
@@ -150,7 +172,17 @@ class Run:
                 self.unsure.add(checked.file.path)
             return None
         self.taken.add(spec.id)
-        if isinstance(spec, GeneralSpec) and os.path.isdir(checked.file.folder / spec.folder):  # noqa: PTH112
-            self.with_folder.setdefault(checked.file.path, []).append(spec.id)
         self.report.families[spec.family] += 1
+        if checked.is_mended and spec.id in self.known and mended.is_here(spec, carried, checked.file.folder):
+            self.report.unchanged += 1
+            self.repeated += 1
+            return None
+        if carried:
+            self.carried[spec.id] = carried
+        if isinstance(spec, GeneralSpec):
+            takes_over = os.path.isdir(checked.file.folder / spec.folder)  # noqa: PTH112
+        else:
+            takes_over = checked.is_mended  # so that the list of exclusions beside it applies
+        if takes_over:
+            self.taken_over.setdefault(checked.file.path, []).append(spec.id)
         return spec
