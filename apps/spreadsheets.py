@@ -4,18 +4,20 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import islice
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice, zip_longest
 from typing import Any
 
-from charset_normalizer import from_bytes
-
+from apps import decoding
 from apps.jobs.errors import Failure
 
 FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 HEADER_WITHIN = 50  # lines
-_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+_HEADER_LENGTH = 100_000  # characters
+_PACKED = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1", b"\x1f\x8b")
 _SEPARATORS = ",;\t|"
 
 
@@ -33,76 +35,86 @@ def _cell(value: Any) -> str:
     )
 
 
-def read_table(content: bytes, required: Sequence[str]) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each row's first line, and its cells by column name: in lower case, with underscores between words.
-
-    The header is the first row that has the required names. Cells keep their spaces.
-    """
-    text = _decode(content)
-    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
-    start, header, separator = _find_header(text, required)
-    names = [_name(cell) for cell in header]
-    if twice := [name for name in required if names.count(name) > 1]:
-        raise Failure(f"Line {start} has two columns called {twice[0]}. Rename or delete one.")
-    lines = islice(io.StringIO(text, newline=""), start - 1, None)
-    padded = any(cell.startswith(" ") for cell in header)
-    rows = csv.reader(lines, delimiter=separator, skipinitialspace=padded, strict=True)
-    line = start
-    try:
-        for cells in rows:
-            if any(map(str.strip, cells[len(names) :])):
-                raise Failure(
-                    f"Line {line} has more cells than the header. "
-                    f"Put quotation marks round a cell that holds {separator!r}, or name the extra column."
-                )
-            # Files that were joined end to end repeat their header.
-            if any(map(str.strip, cells)) and not all(map(_is_name, cells, names)):
-                cells += [""] * (len(names) - len(cells))
-                yield line, {name: _unguarded(cell) for name, cell in zip(names, cells, strict=False) if name}
-            line = start + rows.line_num
-    except csv.Error:
-        raise Failure(
-            f"Line {line} has a stray quotation mark. Close it, and double any that is inside a quoted cell."
-        ) from None
-
-
-def _decode(content: bytes) -> str:
-    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1", b"\x1f\x8b")):
+def text_of(content: bytes, among: Sequence[str] = decoding.USUAL) -> str:
+    if content.startswith(_PACKED):
         raise Failure("This is a workbook or another packed file, not text. Save it as CSV.")
-    # The threshold lets through text that merely looks odd, such as columns of ids.
-    reading = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1).best()
-    if reading is None or "\0" in str(reading):
-        raise Failure("This file holds bytes that are not text. Save it as CSV in UTF-8.")
-    return str(reading).removeprefix("\ufeff")
+    try:
+        return decoding.decode(content, among)[0]
+    except UnicodeError:
+        raise Failure("This file holds bytes that are not text. Save it as CSV in UTF-8.") from None
 
 
-def _find_header(text: str, required: Sequence[str]) -> tuple[int, list[str], str]:
-    """Its line, its cells and their separator."""
-    best: tuple[int, list[str], str] = (0, [], ",")
-    missing = list(required)
+@dataclass(frozen=True)
+class Table:
+    text: str
+    start: int  # the header's line
+    header: list[str]
+    separator: str
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [column_name(cell) for cell in self.header]
+
+    def rows(self) -> Iterator[tuple[int, dict[str, str] | Failure]]:
+        """Each row's first line, and its cells by column name or what is wrong. Cells keep their spaces."""
+        csv.field_size_limit(max(csv.field_size_limit(), len(self.text)))
+        lines = islice(io.StringIO(self.text, newline=""), self.start - 1, None)
+        padded = any(cell.startswith(" ") for cell in self.header)
+        rows = csv.reader(lines, delimiter=self.separator, skipinitialspace=padded, strict=True)
+        while True:
+            line = self.start + rows.line_num
+            try:
+                cells = next(rows)
+            except StopIteration:
+                return
+            except csv.Error:
+                last = self.start + rows.line_num - 1
+                lost = f", which hides everything up to line {last}" if last > line else ""
+                remedy = "Close it, and double any that is inside a quoted cell."
+                yield line, Failure(f"There is a stray quotation mark{lost}. {remedy}")
+                continue
+            if any(map(str.strip, cells[len(self.names) :])):
+                remedy = (
+                    f"Put quotation marks round a cell that holds {self.separator!r}, or name the column."
+                )
+                yield line, Failure(f"There are more cells than the header has. {remedy}")
+            elif any(map(str.strip, cells)) and not self._repeats_header(cells):
+                named = zip_longest(self.names, cells, fillvalue="")
+                yield line, {name: _unguarded(cell) for name, cell in named if name}
+
+    def _repeats_header(self, cells: list[str]) -> bool:
+        """As files do that were joined end to end."""
+        return all(column_name(cell) == name for cell, name in zip(cells, self.names, strict=False))
+
+
+def find_table(text: str, required: Mapping[str, Collection[str]]) -> Table:
+    """Its header is the first row that has every required column, under one of that column's spellings."""
+    table, missing = None, list(required)
     for line, source in enumerate(islice(io.StringIO(text, newline=""), HEADER_WITHIN), 1):
         for separator in _SEPARATORS:
             with suppress(csv.Error):
-                cells = next(csv.reader([source], delimiter=separator))
-                names = set(map(_name, cells))
-                if len(absent := [name for name in required if name not in names]) < len(missing):
-                    best, missing = (line, cells, separator), absent
-        if not missing:
-            return best
+                cells = next(csv.reader([source[:_HEADER_LENGTH]], delimiter=separator))
+                found = Table(text, line, cells, separator)
+                absent = [name for name, spelt in required.items() if set(spelt).isdisjoint(found.names)]
+                if len(absent) < len(missing):
+                    table, missing = found, absent
+        if table and not missing:
+            if twice := [
+                name for spelt in required.values() for name in spelt if table.names.count(name) > 1
+            ]:
+                raise Failure(f"Line {line} has two columns called {twice[0]}. Rename or delete one.")
+            return table
     wanted = f"It needs a header with the columns {', '.join(required)}."
     if not text.strip():
         raise Failure(f"The file is empty. {wanted}")
-    if best[0]:
-        raise Failure(f"Line {best[0]} has no column called {' or '.join(missing)}. {wanted}")
+    if table:
+        raise Failure(f"Line {table.start} has no column called {' or '.join(missing)}. {wanted}")
     raise Failure(f"No header was found in the file's first {HEADER_WITHIN} lines. {wanted}")
 
 
-def _name(cell: str) -> str:
+def column_name(cell: str) -> str:
+    """In lower case, with underscores between words."""
     return "_".join(re.findall(r'[^\s_"\ufeff-]+', cell.lower()))
-
-
-def _is_name(cell: str, name: str) -> bool:
-    return _name(cell) == name
 
 
 def _unguarded(cell: str) -> str:

@@ -10,7 +10,16 @@ from django.utils.deprecation import MiddlewareMixin
 from apps.accounts.models import User
 from apps.episodes import assessing
 
-SHOWING_SCORES = ("reviews:", "agreement:", "api:", "lab:", "episodes:watch", "batches:dashboard", "batches:by_task", "batches:baselines")
+SHOWING_SCORES = (
+    "reviews:",
+    "agreement:",
+    "api:",
+    "lab:",
+    "episodes:watch",
+    "batches:dashboard",
+    "batches:by_task",
+    "batches:baselines",
+)
 NEVER_TURNED_AWAY = ("reviews:vote",)  # it would be lost, and is never about the voter's own work
 
 

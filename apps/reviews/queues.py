@@ -3,6 +3,7 @@
 import random
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -46,7 +47,8 @@ def awaiting(submission: Submission | None = None) -> QuerySet[Verdict]:
 
 
 @transaction.atomic
-def sample(
+def draw(
+    selection: str,
     verdicts: QuerySet[Verdict],
     size: int,
     seed: int,
@@ -55,30 +57,15 @@ def sample(
     name: str,
     criteria: Criteria,
 ) -> Queue:
-    """Every verdict has the same chance. The caller has not chosen them by their scores."""
-    keys = list(verdicts.values_list("pk", flat=True))
-    criteria = criteria | {"size": size, "seed": seed, "population": len(keys)}
-    queue = _create(Queue.Selection.RANDOM, author, reviewers, name, criteria)
-    _add(queue, _drawn(keys, size, seed), reviewers, seed)
-    return queue
+    """Every verdict has the same chance. For a random queue, the caller has not chosen them by their scores.
 
-
-@transaction.atomic
-def select(
-    verdicts: QuerySet[Verdict],
-    size: int,
-    seed: int,
-    author: User,
-    reviewers: int,
-    name: str,
-    criteria: Criteria,
-) -> Queue:
-    """A hand-picked queue of its own. With a `verdict` among the criteria, its author knows every verdict."""
+    With a `verdict` among the criteria, the queue's author knows every verdict in it.
+    """
     keys = list(verdicts.values_list("pk", flat=True))
     criteria = criteria | {"size": size, "seed": seed, "population": len(keys)}
     by_verdict = "verdict" in criteria
     # A name such as "The judge's fails" would tell the reviewers too.
-    queue = _create(Queue.Selection.PICKED, author, reviewers, "" if by_verdict else name, criteria)
+    queue = _create(selection, author, reviewers, "" if by_verdict else name, criteria)
     _add(queue, _drawn(keys, size, seed), reviewers, seed)
     if by_verdict:
         Sighting.objects.bulk_create(
@@ -86,6 +73,10 @@ def select(
             for submission, item_id in queue.items.values_list("submission", "item_id")
         )
     return queue
+
+
+sample = partial(draw, Queue.Selection.RANDOM)
+select = partial(draw, Queue.Selection.PICKED)
 
 
 @transaction.atomic

@@ -10,9 +10,8 @@ from django.db import connection
 from django.urls import reverse
 
 from apps.api.importing import run
-from apps.episodes import performing
 from apps.api.models import AnswerImport, ImportedAnswer
-from apps.episodes import lifecycle
+from apps.episodes import lifecycle, performing
 from apps.episodes.models import Episode
 from apps.grading.models import Grade, Submission
 from apps.jobs import queue, runner

@@ -78,6 +78,14 @@ def test_json_lines_go_on_after_damaged_ones():
     assert "not JSON" in found[0][1] and "not an object" in found[1][1] and found[3][1] == ROW
 
 
+def test_a_byte_that_is_not_utf8_spoils_only_its_own_line_of_json():
+    good = json.dumps(RECORD, ensure_ascii=False).encode()
+    found = reading.records("a.jsonl", good.replace(b"second", b"\xff") + b"\n" + good)
+    with pytest.raises(Failure, match="not UTF-8"):
+        row_of(found[0][1])
+    assert row_of(found[1][1]) == ROW
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [

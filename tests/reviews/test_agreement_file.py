@@ -8,7 +8,7 @@ from django.core.management import CommandError, call_command
 from hypothesis import given
 from hypothesis import strategies as st
 
-from apps.spreadsheets import as_csv, read_table
+from apps.spreadsheets import as_csv, find_table, text_of
 
 VOTES = """\
 item,rater,verdict
@@ -47,10 +47,11 @@ def run(tmp_path):
         "Votes, week 3\n\n" + VOTES.replace("\n", "\n,,\n"),
         VOTES.replace(",", " , ").replace("judge", "Judge").replace("pass", "PASS").replace("item", "Item"),
         VOTES.replace("-2", "'-2", 1),
+        VOTES.replace("-2", "－２", 1).replace("fail", "ｆａｉｌ", 1).replace("pass", "Pass.", 1),
         VOTES.replace("c,judge", "item,rater,verdict\nc,judge"),
         "\n".join(",".join(["note", *line.split(",")[::-1], ""]) for line in VOTES.splitlines()),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_however_it_was_saved_the_figures_are_the_same(run, saved):
     found = run(saved, "--json")
@@ -78,12 +79,14 @@ def test_without_json_it_prints_each_figure_with_its_denominator(run):
         ("1,judge,pass\n", "No header"),
         ("item,rater,verdict,Verdict\n", "two columns called verdict"),
         ('item,rater,verdict\n"a\nb",x,pass\n,x,pass\n', "Line 4 has no item"),
-        ("item,rater,verdict\n1,x,y,pass\n", "Line 2 has more cells"),
-        ('item,rater,verdict\n1,x,pass\n2,"x,pass\n3,x,fail\n', "Line 3 has a stray quotation mark"),
+        ("item,rater,verdict\n1,x,y,pass\n", "Line 2: There are more cells"),
+        ('item,rater,verdict\n1,x,pass\n2,"x,pass\n3,x,fail\n', "Line 3: There is a stray quotation"),
         ("item,rater,verdict,blind\n1,x,pass,maybe\n", "Line 2: blind is 'maybe'"),
         ("item,rater,verdict,score\n1,x,score,nan\n", "Line 2: the score"),
         ("item,rater,verdict,score\n1,x,score,3\n1,y,pass,\n", "Line 3: item 1 has both"),
         (b"PK\x03\x04", "Save it as CSV"),
+        (b"PAR1 and no more", "Parquet file is damaged"),
+        ('{"item": 1, "rater": "x", "verdict": "pass"}\n{"item": 2, "rater": "x"}', "Line 2 has no verdict"),
     ],
 )
 def test_a_file_that_cannot_be_read_is_refused_with_the_cause(run, content, message):
@@ -99,4 +102,6 @@ def test_a_missing_file_is_named(tmp_path):
 @given(st.text('=+-@ \t\r\n",;a答é'))
 def test_what_we_export_is_read_back_unchanged(cell):
     content = as_csv([["Task ID", "answer"], ["x", cell]])
-    assert list(read_table(content, ["task_id"])) == [(2, {"task_id": "x", "answer": cell})]
+    assert list(find_table(text_of(content), {"task_id": ["task_id"]}).rows()) == [
+        (2, {"task_id": "x", "answer": cell})
+    ]

@@ -5,10 +5,10 @@ from contextlib import suppress
 from django.db import transaction
 
 from apps.api import regrading
-from apps.episodes.performing import perform
 from apps.api.models import ImportedAnswer
 from apps.episodes import headless
 from apps.episodes.errors import Refused
+from apps.episodes.performing import perform
 from apps.grading.models import Origin, Submission
 from apps.jobs import queue, runner
 from apps.jobs.errors import Failure

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from apps.decoding import NOT_TEXT
 from apps.episodes.answers import TEXT_LIMIT
 from apps.families import support_for
 from apps.jobs.errors import Failure
@@ -15,7 +16,6 @@ from apps.tasks.models import Task
 AUTHOR_LIMIT = 150
 PATCH_LIMIT = 10_000_000  # characters
 
-_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 _PATCH_HEADING = re.compile(r"^(?:diff |@@ ).*", re.MULTILINE)
 
 
@@ -70,7 +70,7 @@ def _text(values: Mapping[str, Any], name: str) -> str:
     if isinstance(value, list | dict | bool):
         raise Failure(f"The {name} must be text, not a list, an object, true or false.")
     text = "" if value is None else str(value)
-    if _NOT_TEXT.search(text):
+    if NOT_TEXT.search(text):
         raise Failure(f"The {name} holds a NUL, or bytes that are not UTF-8. Save the file as UTF-8.")
     return text
 

@@ -3,25 +3,25 @@
 import io
 import re
 
-from charset_normalizer import from_bytes
-
+from apps import decoding
 from apps.previews import limits
 from apps.previews.formats import images, markup
 from apps.previews.formats.draft import Draft
 from apps.tasks import markdown
 
-_ENCODINGS = {"utf_8": "", "utf_16": "UTF-16", "gb18030": "GB 18030", "cp1252": "Windows-1252"}
+_ENCODINGS = {"utf-16": "UTF-16", "gb18030": "GB 18030", "cp1252": "Windows-1252"}
 _PAGE_LINES = 1000
 _PAGE_CHARACTERS = 200_000
 
 
 def decode(draft: Draft, content: bytes) -> str:
-    reading = from_bytes(content, cp_isolation=list(_ENCODINGS)).best()
-    if reading is None or "\0" in str(reading):
-        raise limits.NoPreview("This file holds bytes that are not text, and so has no preview.")
-    if name := _ENCODINGS.get(reading.encoding):
+    try:
+        text, encoding = decoding.decode(content)
+    except UnicodeError:
+        raise limits.NoPreview("This file holds bytes that are not text, and so has no preview.") from None
+    if name := _ENCODINGS.get(encoding):
         draft.notes.append(f"Not UTF-8: read as {name}.")
-    return str(reading).removeprefix("\ufeff")
+    return decoding.NOT_TEXT.sub("\ufffd", text)
 
 
 def add_lines(draft: Draft, label: str, text: str, *, searched: bool) -> None:

@@ -31,10 +31,10 @@ def of_stored() -> Figures:
     return _report(of_stored_sample(picked=False), of_stored_sample(picked=True))
 
 
-def of_file(content: bytes) -> Figures:
-    cases = gather(read_votes(content))
+def of_file(content: bytes, name: str = "") -> Figures:
+    cases = gather(read_votes(content, name))
     if not cases:
-        raise Failure("The file has a header but no votes. Add a line for each vote.")
+        raise Failure("The file has no votes. Add a line for each vote.")
     random, picked = ([case for case in cases if case.picked == side] for side in (False, True))
     return _report(figures.of_sample(random), figures.of_sample(picked), _file_warnings(cases))
 

@@ -8,8 +8,7 @@ from collections import Counter
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
 
-import charset_normalizer
-
+from apps import spreadsheets
 from apps.jobs.errors import Failure
 
 MAX_BYTES = 8 * 2**20
@@ -33,9 +32,7 @@ class IdList:
 def decode(content: bytes, name: str) -> str:
     if len(content) > MAX_BYTES:
         raise Failure(f"{name} is larger than {MAX_BYTES // 2**20} MB. Keep only its column of ids.")
-    if content.startswith(b"PK\x03\x04") or (match := charset_normalizer.from_bytes(content).best()) is None:
-        raise Failure(f"{name} is not text. Save it as CSV, or paste its column of ids.")
-    return str(match)
+    return spreadsheets.text_of(content)
 
 
 def read(text: str, known: Container[str]) -> IdList:

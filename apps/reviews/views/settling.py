@@ -25,9 +25,7 @@ PAGE_SIZE = 50
 UNDECIDED = (Vote.Choice.UNSURE.value, "Cannot be decided", "c")
 VERDICTS = [("pass", "Pass", "p"), ("fail", "Fail", "f"), UNDECIDED]
 POINTS = [*((str(points), str(points), key) for points, key in enumerate("0123456789t")), UNDECIDED]
-CAUSES = [
-    (cause.value, cause.label, key) for cause, key in zip(Settlement.Cause, "javeh", strict=True)
-]
+CAUSES = [(cause.value, cause.label, key) for cause, key in zip(Settlement.Cause, "javeh", strict=True)]
 
 
 @require_safe

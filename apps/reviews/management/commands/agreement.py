@@ -13,7 +13,7 @@ class Command(BaseCommand):
     help = "Measure the judge against people, from the stored votes or from a file of votes."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        about = "with the columns item, rater and verdict; the rater called judge is the judge"
+        about = "CSV, JSON Lines or Parquet with item, rater and verdict; the rater judge is the judge"
         parser.add_argument("file", nargs="?", type=Path, metavar="VOTES.csv", help=about)
         parser.add_argument("--json", action="store_true", dest="as_json", help="print one JSON object")
 
@@ -27,7 +27,7 @@ class Command(BaseCommand):
     def _of_file(self, file: Path) -> dict[str, Any]:
         try:
             with file.open("rb") as opened:
-                return reports.of_file(opened.read(SIZE_LIMIT + 1))
+                return reports.of_file(opened.read(SIZE_LIMIT + 1), file.name)
         except OSError as error:
             raise CommandError(f"{file} cannot be read: {error.strerror}.") from None
         except Failure as error:
