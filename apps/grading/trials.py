@@ -63,6 +63,7 @@ def trial_of(submission: Submission, terms: Terms, progress: Progress) -> Trial:
         with scratch(helper_image.TAG, limits_for(spec), heartbeat=lambda: progress(stage)) as container:
             yield container
 
+    begun = snapshot.sandbox.first_started_at if snapshot else None
     endpoint = endpoints.configured()
     return Trial(
         submission.answer,
@@ -73,6 +74,7 @@ def trial_of(submission: Submission, terms: Terms, progress: Progress) -> Trial:
         helper=helper,
         options=terms.version.options,
         changes=terms.changes,
+        begun_at=begun.timestamp() if begun else 0,
         judge=Judge(endpoint, settings.MIMO_JUDGE_SECONDS, settings.MIMO_JUDGE_PARALLEL)
         if endpoint
         else None,

@@ -48,7 +48,10 @@ def test_the_time_limit_covers_the_whole_line_and_scores_zero(attempt):
 
 def test_a_pass_without_tests_is_paid_and_warned_of(attempt):
     grade = attempt(code_task(), "echo 'import os; os._exit(0)' > conftest.py")
-    assert (grade.reward, [warning["code"] for warning in grade.warnings]) == (1, ["no-summary"])
+    assert (grade.reward, [warning["code"] for warning in grade.warnings]) == (
+        1,
+        ["test-config-touched", "no-summary"],
+    )
 
 
 def test_running_out_of_memory_is_warned_of(attempt, settings):

@@ -32,13 +32,17 @@ class Counts:
 
 def read_counts(output: str) -> Counts | None:
     """The sum of every summary in the output, or None if it has none."""
-    # Patterns begin with a newline and not with ^, since a literal is far quicker to search for.
-    text = "\n" + _ESCAPE.sub("", output).replace("\r\n", "\n").replace("\r", "\n") + "\n"
+    text = plain(output)
     found = None
     for reader in (_pytest, _unittest, _jest, _vitest, _mocha, _cargo, _go):
         for counts in reader(text):
             found = counts if found is None else found + counts
     return found
+
+
+def plain(output: str) -> str:
+    """Without colours, and between newlines: patterns begin with one, which is far quicker to find than ^."""
+    return "\n" + _ESCAPE.sub("", output).replace("\r\n", "\n").replace("\r", "\n") + "\n"
 
 
 def read_ctrf(report: bytes) -> Counts | None:

@@ -46,6 +46,7 @@ class Trial:
     helper: Callable[[], AbstractContextManager[Box]]  # an empty container with the Office and PDF libraries
     options: Mapping[str, Any] = field(default_factory=dict)  # of the grader's version
     changes: Mapping[str, Any] = field(default_factory=dict)  # of the task's amendment
+    begun_at: float = 0  # by the engine's clock; a file that is older is not the solver's
     judge: Judge | None = None
     earlier: Sequence["Item"] = ()  # verdicts to repeat, in place of asking the judge or running the rule
     steps: list[Step] = field(default_factory=list)

@@ -3,13 +3,14 @@
 import base64
 import re
 
-from apps.sandboxes.box import MIB, Box
+from apps.sandboxes.box import MIB, Box, Result
 from apps.sandboxes.shell import BASH
 from apps.tasks.specs import TerminalSpec
 
+from . import tampering
 from .counts import Counts, read_counts, read_ctrf
-from .outcome import Outcome, Trial
-from .test_runs import out_of_time, scored
+from .outcome import Outcome, Step, Trial
+from .test_runs import REPORT_STEP, TEST_STEP, out_of_time, scored
 
 LOGS = "/logs/verifier"
 COMMAND = "bash /tests/test.sh"
@@ -23,30 +24,35 @@ GUARD_REASONS = {
 
 def grade(spec: TerminalSpec, trial: Trial) -> Outcome:
     with trial.submitted() as box:
-        trial.say("Writing the hidden tests")
-        box.replace_folder(LOGS, {})
-        box.replace_folder(
-            "/tests", {path: base64.b64decode(text) for path, text in spec.tests_files.items()}
-        )
-        run = trial.run(
-            box,
-            "Running the hidden tests",
-            [BASH, "-c", f"exec {COMMAND} 2>&1"],
-            cwd=spec.cwd,
-            timeout=spec.verifier_timeout_sec,
-            shown=COMMAND,
-        )
-        if run.exit_code is None:
-            return out_of_time(spec.verifier_timeout_sec, box, run)
-        written = _read(box, "reward.txt")
-        if written is None:
-            return Outcome("fault", "The test script wrote no reward file.", exit_code=run.exit_code)
-        reward = _number(written)
-        if reward is None:
-            return Outcome("fault", "The reward file holds no number from 0 to 1.", exit_code=run.exit_code)
-        output = run.output.decode(errors="replace")
-        counts = read_ctrf(_read(box, "ctrf.json") or b"") or read_counts(output)
-        return scored(reward, _summary(reward, output, counts), box, run, counts)
+        suspicions = tampering.inspect(trial, box, spec.cwd)
+        return tampering.warned(_test(spec, trial, box), suspicions)
+
+
+def _test(spec: TerminalSpec, trial: Trial, box: Box) -> Outcome:
+    trial.say("Writing the hidden tests")
+    box.replace_folder(LOGS, {})
+    box.replace_folder("/tests", {path: base64.b64decode(text) for path, text in spec.tests_files.items()})
+    run = trial.run(
+        box,
+        TEST_STEP,
+        [BASH, "-c", f"exec {COMMAND} 2>&1"],
+        cwd=spec.cwd,
+        timeout=spec.verifier_timeout_sec,
+        shown=COMMAND,
+    )
+    if run.exit_code is None:
+        return out_of_time(spec.verifier_timeout_sec, box, run)
+    written = _read(box, "reward.txt")
+    if written is None:
+        return Outcome("fault", "The test script wrote no reward file.", exit_code=run.exit_code)
+    reward = _number(written)
+    if reward is None:
+        return Outcome("fault", "The reward file holds no number from 0 to 1.", exit_code=run.exit_code)
+    output = run.output.decode(errors="replace")
+    if report := _read(box, "ctrf.json"):
+        trial.steps.append(Step(REPORT_STEP, f"cat {LOGS}/ctrf.json", Result(0, report, b"", 0, 0)))
+    counts = read_ctrf(report or b"") or read_counts(output)
+    return scored(reward, _summary(reward, output, counts), box, run, counts)
 
 
 def _read(box: Box, name: str) -> bytes | None:

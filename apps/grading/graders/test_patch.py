@@ -7,9 +7,10 @@ from apps.sandboxes.box import MIB, Box
 from apps.sandboxes.shell import script
 from apps.tasks.specs import CodeSpec
 
+from . import tampering
 from .counts import read_counts
 from .outcome import Outcome, Trial
-from .test_runs import out_of_time, scored
+from .test_runs import TEST_STEP, out_of_time, scored
 
 APPLY_SECONDS = 300
 COMPARED_BYTES = 64 * MIB
@@ -21,19 +22,20 @@ NOT_APPLIED = "The hidden tests could not be applied over your changes, so nothi
 def grade(spec: CodeSpec, trial: Trial) -> Outcome:
     patch = spec.test_patch.encode()
     with trial.submitted() as box:
+        suspicions = tampering.inspect(trial, box, spec.cwd)
         attempts = {"Applying the hidden tests": [], "Applying the hidden tests tolerantly": TOLERANT}
         for name, options in attempts.items():
             command = _apply(spec, *options)
             applied = trial.run(box, name, command, cwd="/", stdin=patch, timeout=APPLY_SECONDS)
             if applied.ok:
-                return _test(spec, trial, box)
+                return tampering.warned(_test(spec, trial, box), suspicions)
     return _refuse(spec, trial, patch, complaint=applied.errors.decode(errors="replace"))
 
 
 def _test(spec: CodeSpec, trial: Trial, box: Box) -> Outcome:
     run = trial.run(
         box,
-        "Running the hidden tests",
+        TEST_STEP,
         script("login", spec.cwd, spec.test_command),
         cwd=spec.cwd,
         timeout=spec.verifier_timeout_sec,

@@ -7,6 +7,9 @@ from apps.sandboxes.box import Box, Result
 from .counts import Counts
 from .outcome import Item, Outcome, Suspicion
 
+# The steps in which the lab finds each test's result.
+TEST_STEP, REPORT_STEP = "Running the hidden tests", "Reading the test report"
+
 
 def scored(reward: float, summary: str, box: Box, run: Result, counts: Counts | None) -> Outcome:
     return Outcome(
@@ -25,7 +28,13 @@ def out_of_time(seconds: float, box: Box, run: Result) -> Outcome:
 
 
 def _suspicions(reward: float, box: Box, run: Result, counts: Counts | None) -> Iterator[Suspicion]:
+    if run.dropped:
+        yield Suspicion("output-cut", "The output was too long to keep, so its start was cut off.")
     if reward < 1:
+        if counts is not None and counts.total == 0:
+            yield Suspicion("no-tests-run", "The run failed before any test was run.")
+        elif counts is not None and counts.skipped == counts.total:
+            yield Suspicion("all-skipped", "The run failed, and every test was skipped.")
         if box.ran_out_of_memory():
             yield Suspicion("out-of-memory", "A process was killed for going past the memory limit.")
     elif counts is None:
