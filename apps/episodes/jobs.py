@@ -1,10 +1,11 @@
 """An episode's background work, and what it does when that work or a grade comes back."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django.dispatch import receiver
 
-from apps.episodes import calls, events, lifecycle, submitting
+from apps.episodes import calls, continuing, events, lifecycle, submitting
 from apps.episodes.models import Episode, State
 from apps.episodes.transitions import announce, changing, enter
 from apps.families import set_up_of
@@ -19,11 +20,21 @@ from apps.sandboxes.freeze import freeze
 
 @queue.handler("start_episode", "interactive")
 def start_episode(job: Job, progress: Progress) -> None:
+    def start(episode: Episode) -> None:
+        if episode.started_from and not episode.events.filter(kind="ready").exists():
+            continuing.start_sandbox(episode, episode.started_from, progress)
+        else:
+            live.start(episode.get_sandbox(), episode.revision, set_up_of(episode.task), progress)
+
+    make_ready(job, start)
+
+
+def make_ready(job: Job, start: Callable[[Episode], None]) -> None:
+    """Start the job's episode, unless it has moved on."""
     episode = _episode(job)
-    assert episode.sandbox is not None
     if not _starts(job, episode):
         return
-    live.start(episode.sandbox, episode.revision, set_up_of(episode.task), progress)
+    start(episode)
     with changing(episode):
         if _starts(job, episode):
             enter(episode, State.ACTIVE)

@@ -131,7 +131,8 @@ def expire(episode: Episode, refusal: str) -> None:
 
 def _end_keeping_work(episode: Episode, state: State, reason: str = "") -> None:
     worked = episode.sandbox is not None and episode.sandbox.first_started_at is not None
-    episode.job = queue.enqueue("keep_changes", episode=str(episode.pk)) if worked else None
+    kept = worked and not episode.is_shell
+    episode.job = queue.enqueue("keep_changes", episode=str(episode.pk)) if kept else None
     enter(episode, state, reason)
 
 

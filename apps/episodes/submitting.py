@@ -18,6 +18,8 @@ from apps.sandboxes.models import Snapshot
 
 def submit(episode: Episode, answer: str = "") -> None:
     """A second call while the first is under way, or after it, does nothing."""
+    if episode.is_shell:
+        raise WrongState("A debugging shell holds hidden material, and cannot be submitted.")
     with changing(episode):
         if episode.state in (State.SUBMITTING, State.SUBMITTED):
             return

@@ -20,7 +20,7 @@ SAME_VISIT = timedelta(minutes=1)  # a reload, or a short loss of the network, i
 
 def watchable(user: User) -> QuerySet[Episode]:
     """Never one's own, where it would get round a pause or a withheld score."""
-    episodes = Episode.objects.select_related("task", "sandbox", "job")
+    episodes = Episode.objects.filter(debugged=None).select_related("task", "sandbox", "job")
     return episodes.exclude(solver=user) if user.is_lead else episodes.none()
 
 

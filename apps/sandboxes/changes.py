@@ -2,6 +2,7 @@
 
 import base64
 import binascii
+import json
 from dataclasses import asdict
 from typing import Any
 
@@ -30,6 +31,9 @@ def changes(box: Box, sandbox: Sandbox) -> dict[str, Any]:
     try:
         count, *fields = _fields(box.run(command, cwd=sandbox.cwd, limit=2 * TOTAL_LIMIT))
         now, more = _entries(fields), max(int(count) - MOST_FILES, 0)
+        inherited, unlisted = _inherited(sandbox)
+        if older := [path for path in inherited if path not in now]:
+            now |= _show(box, sandbox, older)
     except (ValueError, binascii.Error) as error:
         raise SandboxError(
             "The sandbox's own tools no longer work, so its changes cannot be listed."
@@ -38,7 +42,22 @@ def changes(box: Box, sandbox: Sandbox) -> dict[str, Any]:
     found = (
         diffs.compare(path.decode(errors="replace"), before.get(path), now[path]) for path in sorted(now)
     )
-    return {"files": [asdict(diff) for diff in found if diff], "more": more}
+    return {"files": [asdict(diff) for diff in found if diff], "more": more + unlisted}
+
+
+def _inherited(sandbox: Sandbox) -> tuple[list[bytes], int]:
+    """The paths that had changed before the sandbox began, and the number of those that were not listed."""
+    if sandbox.source is None or not sandbox.source.diff:
+        return [], 0
+    with sandbox.source.diff.open("rb") as stored:
+        found = json.load(stored)
+    return [file["path"].encode() for file in found["files"]], found["more"]
+
+
+def _show(box: Box, sandbox: Sandbox, paths: list[bytes]) -> Entries:
+    command = script("changes", "show", FILE_LIMIT, TOTAL_LIMIT)
+    stdin = b"".join(path + b"\0" for path in paths)
+    return _entries(_fields(box.run(command, cwd=sandbox.cwd, stdin=stdin, limit=2 * TOTAL_LIMIT)))
 
 
 def _originals(sandbox: Sandbox, paths: list[bytes]) -> Entries:
@@ -47,11 +66,7 @@ def _originals(sandbox: Sandbox, paths: list[bytes]) -> Entries:
     known: Entries = cache.get(key, {})
     if wanted := [path for path in paths if path not in known]:
         with scratch(sandbox.prepared_image, sandbox.limits) as original:
-            command = script("changes", "show", FILE_LIMIT, TOTAL_LIMIT)
-            stdin = b"".join(path + b"\0" for path in wanted)
-            known |= _entries(
-                _fields(original.run(command, cwd=sandbox.cwd, stdin=stdin, limit=2 * TOTAL_LIMIT))
-            )
+            known |= _show(original, sandbox, wanted)
         cache.set(key, {path: known.get(path) for path in paths}, ORIGINALS_SECONDS)
     return known
 

@@ -65,6 +65,8 @@ def _needed(image: images.Image, recent: datetime, stale: datetime) -> bool:
         wanted = Q(keep=True, archived_at=None) | Q(used_at__gte=recent)
         return Snapshot.objects.filter(wanted, pk=image.labels[names.SNAPSHOT]).exists()
     users = Sandbox.objects.filter(prepared_image=image.id)
+    if image.labels.get(names.ROLE) == "furnished":  # made for one sandbox alone
+        return users.filter(removed_at=None).exists()
     return users.filter(Q(removed_at=None) | Q(removed_at__gte=stale)).exists()
 
 

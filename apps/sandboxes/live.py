@@ -1,6 +1,7 @@
 """A solver's sandbox: its place under the cap, and its container."""
 
-from dataclasses import asdict
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
 
 from django.conf import settings
 from django.db import transaction
@@ -17,6 +18,14 @@ from apps.sandboxes.shell import script
 from apps.tasks import folders
 from apps.tasks.models import TaskRevision
 from apps.tasks.specs import SandboxSpec
+
+
+@dataclass(frozen=True)
+class Seed:
+    """Work that a new sandbox holds from the start."""
+
+    image: str
+    databases: Mapping[str, bytes] | None
 
 
 def container_of(sandbox: Sandbox) -> Container:
@@ -46,7 +55,9 @@ def leave_place(sandbox: Sandbox) -> None:
     _update(sandbox, live=False)
 
 
-def start(sandbox: Sandbox, revision: TaskRevision, set_up: SetUp, progress: Progress) -> None:
+def start(
+    sandbox: Sandbox, revision: TaskRevision, set_up: SetUp, progress: Progress, seed: Seed | None = None
+) -> None:
     """Create the containers on first use; afterwards start them afresh, with their files as they were."""
     container = container_of(sandbox)
     is_new = sandbox.first_started_at is None
@@ -61,21 +72,37 @@ def start(sandbox: Sandbox, revision: TaskRevision, set_up: SetUp, progress: Pro
         stop(sandbox)
     # The systems own the loopback. The other way round, restarting the solver's container would cut them off.
     if sandbox.folder:
-        systems.start(sandbox, progress)
+        systems.start(sandbox, progress, seed.databases if seed else None)
     progress("Starting the sandbox")
     if is_new:
-        env = [f"{name}={value}" for name, value in {**TERMINAL_ENV, **set_up.env}.items()]
-        container.create(
-            sandbox.prepared_image,
-            script("main-shell", sandbox.cwd, *env),
-            sandbox.limits,
-            names.labels("sandbox"),
-            tty=True,
-            network=f"container:{sandbox.systems_container}" if sandbox.folder else "none",
-        )
+        _launch(sandbox, seed.image if seed else sandbox.prepared_image, shell_environment(sandbox, set_up))
+    else:
+        container.start()
+
+
+def start_furnished(sandbox: Sandbox, image: str) -> None:
+    """The first start of a sandbox that has an image and an environment of its own, and no set-up."""
+    _update(sandbox, prepared_image=image)
+    container_of(sandbox).remove()
+    _launch(sandbox, image, sandbox.environment)
+
+
+def shell_environment(sandbox: Sandbox, set_up: SetUp) -> Mapping[str, str]:
+    return sandbox.environment or {**TERMINAL_ENV, **set_up.env}
+
+
+def _launch(sandbox: Sandbox, image: str, environment: Mapping[str, str]) -> None:
+    container = container_of(sandbox)
+    container.create(
+        image,
+        script("main-shell", sandbox.cwd, *(f"{name}={value}" for name, value in environment.items())),
+        sandbox.limits,
+        names.labels("sandbox"),
+        tty=True,
+        network=f"container:{sandbox.systems_container}" if sandbox.folder else "none",
+    )
     container.start()
-    if is_new:
-        _update(sandbox, first_started_at=container.started_at())
+    _update(sandbox, first_started_at=container.started_at())
 
 
 def _prepare(sandbox: Sandbox, revision: TaskRevision, set_up: SetUp, progress: Progress) -> None:
@@ -84,7 +111,7 @@ def _prepare(sandbox: Sandbox, revision: TaskRevision, set_up: SetUp, progress: 
     if set_up.systems and sandbox.folder is None:
         _update(sandbox, folder=folders.obtain(revision.task, progress))
     progress("Finding the image")
-    base = bases.obtain(spec.image, progress)
+    base = sandbox.source.base if sandbox.source else bases.obtain(spec.image, progress)
     _update(sandbox, base=base)
     _update(
         sandbox, prepared_image=prepare(base, set_up, sandbox.cwd, sandbox.limits, progress, sandbox.folder)

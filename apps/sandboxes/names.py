@@ -11,7 +11,7 @@ HOME = "mimo-console.home"  # tells a person whose it is
 ROLE = "mimo-console.role"
 SNAPSHOT = "mimo-console.snapshot"
 
-Role = Literal["sandbox", "scratch", "base", "prepared", "snapshot"]
+Role = Literal["sandbox", "scratch", "base", "prepared", "snapshot", "furnished"]
 
 
 def labels(role: Role) -> dict[str, str]:

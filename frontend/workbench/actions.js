@@ -52,6 +52,15 @@ async function giveUp(flush) {
   await episode.act("give-up/");
 }
 
+async function closeShell() {
+  const sure = await ask({
+    title: "Close the shell?",
+    text: "Its sandbox is removed, with whatever you changed there. The submission and its grades stay as they are.",
+    choices: [{ label: "Close the shell", danger: true }],
+  });
+  if (sure) await episode.act("give-up/");
+}
+
 async function restart(flush) {
   const sure = await ask({
     title: "Restart the sandbox?",
@@ -74,6 +83,7 @@ export function wireActions(panes, saveNotes) {
     submit: { states: ["active"], run: () => submit(panes, flush) },
     // A restart shows the same cover as a first start, but then there is work to lose.
     cancel: { states: ["starting"], run: () => (episode.status.seconds ? giveUp(flush) : episode.act("give-up/")) },
+    close: { states: ["starting", "active", "paused", "stopped"], run: closeShell },
     "give-up": { states: ["starting", "active", "paused", "stopped"], run: () => giveUp(flush) },
   };
   for (const button of document.querySelectorAll("[data-action]")) {

@@ -83,7 +83,8 @@ def _episodes() -> QuerySet[Episode]:
     )
     refusals = refused.values("episodes").annotate(count=Count("pk", distinct=True)).values("count")
     return (
-        Episode.objects.alias(
+        Episode.objects.filter(debugged=None)
+        .alias(
             objection=baselines.objection(),
             base=Coalesce(official("based_on"), official("pk"), output_field=Grade._meta.pk),
         )

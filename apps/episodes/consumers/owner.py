@@ -27,9 +27,10 @@ class OwnerConsumer(AsyncWebsocketConsumer):
         await super().websocket_disconnect(message)
 
     def own_episode(self) -> Episode | None:
-        user = socket_user(self.scope)
-        episodes = Episode.objects.select_related("job", "sandbox").filter(solver=user)
-        return episodes.filter(pk=self.route["episode_id"]).first() if user else None
+        if (user := socket_user(self.scope)) is None:
+            return None
+        episodes = Episode.held_by(user).select_related("job", "sandbox")
+        return episodes.filter(pk=self.route["episode_id"]).first()
 
     @property
     def route(self) -> dict[str, Any]:

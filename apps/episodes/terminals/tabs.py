@@ -15,8 +15,7 @@ from apps.families import set_up_of
 from apps.jobs.errors import Failure
 from apps.sandboxes.engine import terminals
 from apps.sandboxes.errors import NotRunning
-from apps.sandboxes.live import container_of
-from apps.sandboxes.preparation import TERMINAL_ENV
+from apps.sandboxes.live import container_of, shell_environment
 from apps.sandboxes.shell import script
 
 MOST_TERMINALS = 8
@@ -85,7 +84,7 @@ def connect(terminal_id: int) -> Connection:
     if terminal.number == Terminal.MAIN:
         attachment = terminals.attach(container.name)
     else:
-        env = {**TERMINAL_ENV, **set_up_of(terminal.episode.task).env}
+        env = shell_environment(sandbox, set_up_of(terminal.episode.task))
         attachment = terminals.spawn(container.name, script("extra-shell", terminal.number, sandbox.cwd), env)
     new_shell = terminal.number != Terminal.MAIN or earlier != terminal.shell_since
     return Connection(terminal, attachment, recent, recorded, new_shell)

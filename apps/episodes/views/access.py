@@ -9,5 +9,5 @@ from apps.episodes.models import Episode
 
 def own_episode(request: HttpRequest, episode_id: UUID) -> Episode:
     """Somebody else's episode is answered like one that does not exist."""
-    episodes = Episode.objects.select_related("task", "sandbox", "job")
-    return get_object_or_404(episodes, pk=episode_id, solver=signed_in(request))
+    episodes = Episode.held_by(signed_in(request)).select_related("task", "sandbox", "job")
+    return get_object_or_404(episodes, pk=episode_id)

@@ -6,7 +6,7 @@ from uuid import UUID
 from django.core.paginator import Paginator
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from apps.accounts.access import signed_in
@@ -38,6 +38,8 @@ def episode_list(request: HttpRequest) -> HttpResponse:
 @require_safe
 def detail(request: HttpRequest, episode_id: UUID) -> HttpResponse:
     episode = own_episode(request, episode_id)
+    if episode.is_shell:
+        return redirect("lab:shell", episode.pk)
     if episode.withholds_score:
         return assessing.page(request, episode)
     return _workbench(request, episode) if episode.is_open else _result(request, episode)

@@ -71,6 +71,8 @@ def _words(event: Event) -> str:
     match event.kind, event.data:
         case "created", {"purpose": purpose}:
             return f"Started the episode, for the purpose “{purpose}”"
+        case "continued", {"author": author}:
+            return f"Began with the submitted work of {author}"
         case "stopped", {"reason": reason}:
             return f"The episode was stopped. {reason}"
         case "uploaded", {"path": path, "size": size}:

@@ -21,8 +21,11 @@ START_SECONDS = 120
 SERVED = ("tools/", "system/", "workspace/")
 
 
-def start(sandbox: Sandbox, progress: Progress) -> None:
-    """Return once every system answers. The databases are as the last run left them."""
+def start(sandbox: Sandbox, progress: Progress, databases: Mapping[str, bytes] | None = None) -> None:
+    """Return once every system answers. The databases are as the last run left them.
+
+    A first run has the task's own, unless others are given.
+    """
     if sandbox.folder is None:
         raise SandboxError("This task has no systems.")
     progress("Starting the systems")
@@ -31,7 +34,7 @@ def start(sandbox: Sandbox, progress: Progress) -> None:
     if sandbox.first_started_at is None and (status == "missing" or not _is_filled(container)):
         if status != "missing":
             container.remove()
-        _create(container, sandbox, sandbox.folder)
+        _create(container, sandbox, sandbox.folder, databases)
         status = "stopped"
     if status == "missing":
         raise SandboxError(
@@ -58,13 +61,17 @@ def client_files(ports: Mapping[str, int]) -> dict[str, bytes]:
     }
 
 
-def _create(container: Container, sandbox: Sandbox, folder: TaskFolder) -> None:
+def _create(
+    container: Container, sandbox: Sandbox, folder: TaskFolder, databases: Mapping[str, bytes] | None
+) -> None:
     if not images.find(helper_image.TAG):
         raise SandboxError(f"The image {helper_image.TAG} is not built yet. Run `mimo-console setup`.")
     command = [BASH, f"{HOST_FOLDER}/supervise.sh"]
     container.create(helper_image.TAG, command, sandbox.limits, names.labels("sandbox"))
     files = {name: data for name, data in folder.files().items() if name.startswith(SERVED)}
     container.replace_folder("/work", files, mode=0o644)
+    if databases is not None:
+        container.replace_folder("/work/system", databases, mode=0o644)
 
 
 def _is_filled(container: Container) -> bool:

@@ -51,7 +51,7 @@ class Examination:
         run = self.trial.run(
             self.box,
             label,
-            _command("run_rule", str(seconds)),
+            command_for("run_rule", str(seconds)),
             cwd="/grader",
             stdin=script.encode(errors="replace"),
             timeout=seconds + CHORE_SECONDS,
@@ -63,7 +63,7 @@ class Examination:
 
     def _chore(self, label: str, program: str, *arguments: str) -> Any:
         """Only one that fails is kept as a step."""
-        command = _command(program, *arguments)
+        command = command_for(program, *arguments)
         run = self.trial.run(self.box, label, command, cwd="/grader", timeout=CHORE_SECONDS)
         if not run.ok or run.dropped:
             raise ChoreFailed(f"{label} failed in the grader's container.")
@@ -75,5 +75,5 @@ class ChoreFailed(Failure):
     pass
 
 
-def _command(program: str, *arguments: str) -> list[str]:
+def command_for(program: str, *arguments: str) -> list[str]:
     return ["python3", "-X", "utf8", "-m", f"inside.{program}", *arguments]

@@ -1,0 +1,1 @@
+"""Programs that run in containers. They are copied there, and never imported by the console."""
