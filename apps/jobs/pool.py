@@ -61,6 +61,7 @@ def running_jobs() -> Iterator[None]:
             "interactive": settings.MIMO_MAX_SANDBOXES + 4,
             "grading": settings.MIMO_GRADING_WORKERS,
             "background": 1,
+            "regrading": 1,
         }
     )
     queued.connect(pool.add)

@@ -1,3 +1,4 @@
 """The lab's background work. Importing a module declares its jobs."""
 
+import apps.lab.trying.jobs  # noqa: F401
 from apps.lab.stepping_in import shells  # noqa: F401

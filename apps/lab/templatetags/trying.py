@@ -1,0 +1,43 @@
+from typing import Any
+
+from django import template
+
+from apps.grading.models import Grade, GraderVersion
+from apps.lab.trying import forms, reruns
+from apps.lab.trying.calls import JUDGED
+from apps.lab.trying.scope import Scope
+from apps.tasks.models import Amendment, Task
+
+register = template.Library()
+register.filter("draft_name", forms.name_of)
+RECENT = 5  # runs beside a draft
+
+
+@register.simple_tag
+def rerun_terms(grade: Grade) -> list[tuple[str, str]]:
+    return [(value, label) for value, (label, _) in reruns.offered(grade).items()]
+
+
+@register.inclusion_tag("lab/trying/out_of_date.html")
+def out_of_date(task: Task | None = None, family: str = "") -> dict[str, Any]:
+    """Offers the official regrade of a task or a family, if it needs one."""
+    family = task.family if task else family
+    return {"task": task, "family": family, "count": len(Scope(family, task).terms())}
+
+
+@register.simple_tag
+def recent_runs(draft: GraderVersion | Amendment) -> Any:
+    runs = draft.runs.select_related("job", "author", "version", "amendment")
+    return runs.order_by("-pk")[:RECENT]
+
+
+@register.filter
+def has_judge(family: str) -> bool:
+    return family in JUDGED
+
+
+@register.filter
+def said(score: float | None, scored: bool) -> str:
+    if score is None:
+        return "–"
+    return f"{round(10 * score, 2):g}" if scored else "pass" if score else "fail"
