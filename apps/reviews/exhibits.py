@@ -9,6 +9,7 @@ from apps.grading.graders.rubric.evidence import ANSWER, files_of, of_answer
 from apps.grading.graders.rubric.options import RubricOptions
 from apps.grading.models import Exchange, Verdict
 from apps.reviews.models import Item
+from apps.tasks import amendments
 
 # The three forms that `questions.question_for` gives a file. A quoted text cannot hold its own END line.
 _EXHIBIT = re.compile(
@@ -33,7 +34,8 @@ class Exhibit:
 
 def exhibits_of(item: Item) -> list[Exhibit]:
     submission, verdict = item.submission, item.verdict
-    rubric = submission.folder.rubric.items if submission.folder else ()
+    changes = amendments.changes_of(verdict.grade.amendment)
+    rubric = amendments.amended_rubric(submission.folder, changes).items if submission.folder else ()
     names = next((files_of(each) for each in rubric if each.id == item.item_id), [ANSWER])
     limit = RubricOptions.model_validate(verdict.grade.grader_version.options).evidence_limit
     answer = of_answer(submission.answer, limit)

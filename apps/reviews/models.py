@@ -6,7 +6,7 @@ from apps.episodes.models import Episode
 from apps.grading.models import Submission, Verdict
 from apps.immutable import Immutable
 from apps.jobs.models import Job
-from apps.tasks.models import Task
+from apps.tasks.models import Task, TaskFolder, TaskRevision
 
 
 class Item(models.Model):
@@ -23,7 +23,7 @@ class Item(models.Model):
     item_hash = models.CharField(max_length=64)
     verdict = models.ForeignKey(Verdict, models.PROTECT, related_name="+")  # the grader's latest
     reviewers = models.PositiveIntegerField(default=1)  # how many it wants
-    stale = models.BooleanField(default=False)  # the grader's latest grade no longer has it
+    stale = models.BooleanField(default=False)  # it is retired, or the grader's latest grade lacks it
     # These two follow from the votes, the settlements and the verdict. `panel.refresh` keeps them.
     state = models.CharField(max_length=8, choices=State, default=State.OPEN, db_index=True)
     score = models.FloatField(null=True)  # the people's verdict, from 0 to 1
@@ -38,6 +38,18 @@ class Item(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("reviews:item", args=[self.pk])
+
+
+class Retired(models.Model):
+    """An item's wording that a promotion has replaced or removed. `retiring.retire` keeps these."""
+
+    revision = models.ForeignKey(TaskRevision, models.PROTECT, related_name="+")
+    folder = models.ForeignKey(TaskFolder, models.PROTECT, related_name="+")
+    item_id = models.TextField()
+    item_hash = models.CharField(max_length=64)
+
+    def __str__(self) -> str:
+        return self.item_id
 
 
 class Queue(models.Model):

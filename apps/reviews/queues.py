@@ -18,7 +18,7 @@ from apps.grading.models import Grade, Submission, Verdict
 from apps.jobs.errors import Failure
 from apps.jobs.progress import Progress, silent
 from apps.jobs.queue import enqueue
-from apps.reviews import panel
+from apps.reviews import panel, retiring
 from apps.reviews.models import Entry, Item, Queue, Sighting
 
 ITEM_LIMIT = 10_000  # added to a queue at once
@@ -37,7 +37,8 @@ def judged(submission: Submission | None = None) -> QuerySet[Verdict]:
     )
     verdicts = Verdict.objects.filter(grade__submission=submission) if submission else Verdict.objects.all()
     latest = official.filter(submission=OuterRef("grade__submission")).order_by("-pk").values("pk")[:1]
-    return verdicts.filter(method="llm", grade=Subquery(latest)).exclude(mark=LEFT_OUT)
+    in_force = ~retiring.is_retired("grade__submission")
+    return verdicts.filter(in_force, method="llm", grade=Subquery(latest)).exclude(mark=LEFT_OUT)
 
 
 def awaiting(submission: Submission | None = None) -> QuerySet[Verdict]:

@@ -13,6 +13,7 @@ from apps.grading.graders.outcome import BY_PEOPLE, Item, Outcome, Suspicion
 from apps.grading.models import Grade, Submission, Verdict
 from apps.grading.versions import Terms
 from apps.jobs.models import Job
+from apps.reviews.retiring import is_retired
 
 Scores = Mapping[tuple[str, str], float]  # by an item's id and hash
 
@@ -25,7 +26,7 @@ def apply_votes(submission: Submission) -> None:
         return
     verdicts = list(base.verdicts.all())
     judged = {verdict.key: verdict.score for verdict in verdicts if verdict.is_judged}
-    reviewed = submission.review_items.values_list("item_id", "item_hash", "score")
+    reviewed = submission.review_items.filter(~is_retired()).values_list("item_id", "item_hash", "score")
     given = {(id, hash): score for id, hash, score in reviewed if score is not None and (id, hash) in judged}
     if base.status != Grade.Status.GRADED:
         gaps = {key for key, score in judged.items() if score is None}

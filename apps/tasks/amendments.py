@@ -29,7 +29,7 @@ promoted = Signal()  # promotion; sent inside the transaction that inserts it
 
 
 def in_force(revision: TaskRevision, folder: TaskFolder | None = None) -> Amendment | None:
-    """With a folder, amendments of another rubric are passed over. Uses prefetched `promotions__amendment`."""
+    """With a folder, those of another rubric are passed over. Uses prefetched `promotions__amendment`."""
     for promotion in sorted(revision.promotions.all(), key=lambda promotion: -promotion.pk):
         if not (promotion.amendment and folder) or fits(promotion.amendment.changes, folder):
             return promotion.amendment

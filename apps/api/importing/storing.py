@@ -12,7 +12,7 @@ from apps.grading.graders.rubric.evidence import ANSWER, files_of
 from apps.grading.models import Origin
 from apps.jobs.errors import Failure
 from apps.jobs.progress import Progress
-from apps.tasks import folders
+from apps.tasks import amendments, folders
 from apps.tasks.models import Task, TaskFolder
 
 NAMED = 5  # tasks in a note
@@ -36,7 +36,7 @@ class Store:
             folder = None
         else:
             folder = known.submission.folder if known and known.submission else self._folder(task)
-        if folder and _looks_past_the_answer(folder):
+        if folder and _looks_past_the_answer(task, folder):
             self.stateful.add(task.pk)
         fields = {"revision": task.revision, "author_name": row.author}
         with transaction.atomic():
@@ -74,5 +74,6 @@ class Store:
         return found
 
 
-def _looks_past_the_answer(folder: TaskFolder) -> bool:
-    return any(item.method == "rule" or set(files_of(item)) - {ANSWER} for item in folder.rubric.items)
+def _looks_past_the_answer(task: Task, folder: TaskFolder) -> bool:
+    rubric = amendments.amended_rubric(folder, amendments.changes_in_force(task.revision, folder))
+    return any(item.method == "rule" or set(files_of(item)) - {ANSWER} for item in rubric.items)

@@ -18,6 +18,7 @@ VOTE_GAPS = {
     "rubric_wrong": "“rubric is wrong”",
     "no_verdict": "with no verdict",
     "demo_or_probe": "on a demo or a probe",
+    "stale": "on a question or anchor that has been changed",
 }
 ITEM_GAPS = {
     "tie": "on which people tied",
@@ -25,6 +26,7 @@ ITEM_GAPS = {
     "undecidable": "settled as undecidable",
     "no_judge": "with no verdict from the judge",
     "demo_or_probe": "of a demo or a probe",
+    "stale": "whose question or anchor has been changed",
 }
 
 
@@ -39,7 +41,8 @@ class Case:
     language: str = ""
     picked: bool = False
     scored: bool = False
-    real: bool = True
+    real: bool = True  # neither stale, nor of a demo or a probe
+    stale: bool = False
     judge: float | None = None
     versions: dict[str, float] = field(default_factory=dict)
     votes: dict[str, float | None] = field(default_factory=dict)  # each person's blind one
@@ -67,7 +70,7 @@ class Case:
     def gap(self, view: str, version: str | None = None) -> str:
         """Why the judge cannot be set against people here, if it cannot."""
         if not self.real:
-            return "demo_or_probe"
+            return "stale" if self.stale else "demo_or_probe"
         if self.people(view) is not None:
             return "no_judge" if self.verdict(version) is None else ""
         if view == SETTLED and self.cause is not None:
@@ -93,7 +96,8 @@ def _describe(case: Case, row: Row) -> None:
     case.language = case.language or row.get("language", "")
     case.picked = case.picked or row.get("selection") == Queue.Selection.PICKED
     case.scored = case.scored or bool(row.get("scored"))
-    case.real = case.real and row.get("origin") not in UNREAL
+    case.stale = case.stale or bool(row.get("stale"))
+    case.real = case.real and not case.stale and row.get("origin") not in UNREAL
 
 
 def _add(case: Case, row: Row) -> None:
@@ -109,7 +113,7 @@ def _add(case: Case, row: Row) -> None:
         if value is not None and row.get("judge_version"):
             case.versions[row["judge_version"]] = value
     elif not case.real:
-        case.left_out.append("demo_or_probe")
+        case.left_out.append(case.gap(BLIND))
     elif row.get("blind") is False:
         case.left_out.append("not_blind")
     elif not verdict:

@@ -11,6 +11,9 @@ from apps.reviews.agreement.figures import FEW, Figures
 from apps.reviews.agreement.votes_file import read_votes
 from apps.reviews.models import Item
 
+MANY_TIES = 0.1  # of the items
+from apps.reviews.retiring import is_retired
+
 
 def sample_items(picked: bool) -> QuerySet[Item]:
     """An item that any random queue drew is random, even if somebody also picked it."""
@@ -23,7 +26,7 @@ def stored_cases(picked: bool) -> list[Case]:
 
 def of_stored_sample(picked: bool) -> Figures:
     cases = stored_cases(picked)
-    waiting = sample_items(picked).count() - len(cases)
+    waiting = sample_items(picked).filter(~is_retired()).count() - sum(not case.stale for case in cases)
     return figures.of_sample(cases, rewards.effects_of(cases)) | {"unreviewed": waiting}
 
 
@@ -63,7 +66,13 @@ def cautions(kind: Figures) -> list[str]:
             "alpha": kind["alpha_items"],
         }
     few = ", ".join(f"{name} ({count})" for name, count in bases.items() if 0 < count < FEW)
-    return [f"Fewer than {FEW} items stand behind {few}. A few more votes could change much."] if few else []
+    notes = [f"Fewer than {FEW} items stand behind {few}. A few more votes could change much."] if few else []
+    if (ties := kind["items_left_out"]["tie"]) > MANY_TIES * kind["items"]:
+        notes.append(
+            f"People tied on {ties:,} of {kind['items']:,} items, which the rates and kappa leave out. "
+            "Those tend to be the hard ones, so the judge may look better than it is. Ask for one more reviewer."
+        )
+    return notes
 
 
 def _file_warnings(cases: Sequence[Case]) -> list[str]:

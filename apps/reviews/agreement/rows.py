@@ -10,6 +10,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from apps.families import FAMILIES
 from apps.grading.models import Grade, GraderVersion, Verdict
 from apps.reviews.models import Entry, Item, Queue, Settlement, Vote
+from apps.reviews.retiring import is_retired
 
 Row = dict[str, Any]
 JUDGE = "judge"
@@ -32,6 +33,7 @@ COLUMNS: dict[str, type] = {
     "origin": str,
     "rubric_item": str,
     "item_hash": str,
+    "stale": bool,  # whether the rubric in force has reworded or removed the item
     "cause": str,
     "reason": str,
     "quote": str,
@@ -53,12 +55,12 @@ def vote_rows(items: QuerySet[Item] | None = None) -> Iterator[Row]:
     """For each item that somebody has reviewed: the judge's verdicts, every vote and every settlement."""
     chosen = (Item.objects.all() if items is None else items).filter(is_reviewed())
     found = iter(
-        chosen.annotate(random=is_random())
+        chosen.annotate(random=is_random(), retired=is_retired())
         .order_by("submission", "pk")
         .values_list(
             *("pk", "verdict", "random", "submission", "item_id", "item_hash", "verdict__tier"),
             *("submission__origin", "submission__task", "submission__task__family"),
-            "submission__task__language",
+            *("submission__task__language", "retired"),
         )
     )
     while chunk := list(islice(found, CHUNK)):
@@ -68,7 +70,7 @@ def vote_rows(items: QuerySet[Item] | None = None) -> Iterator[Row]:
             _votes(keys),
             _settlements(keys),
         )
-        for pk, current, random, submission, id, hash, tier, origin, task, family, language in chunk:
+        for pk, current, random, submission, id, hash, tier, origin, task, family, language, stale in chunk:
             scored = FAMILIES[family].scored
             about = _EMPTY | {
                 "item": str(pk),
@@ -81,6 +83,7 @@ def vote_rows(items: QuerySet[Item] | None = None) -> Iterator[Row]:
                 "origin": origin,
                 "rubric_item": id,
                 "item_hash": hash,
+                "stale": stale,
             }
             judged = _of_each_version(verdicts[submission, id, hash], current)
             for score, row in (*judged, *votes[pk], *settlements[pk]):

@@ -23,6 +23,7 @@ _CHOICES: dict[str, Mapping[str, Any]] = {
     "blind": _FLAG,
     "latest": _FLAG,
     "scored": _FLAG,
+    "stale": _FLAG,
     "selection": _SELECTION,
 }
 _CASELESS = ("rater", "verdict", "record", "origin", "language", "cause")

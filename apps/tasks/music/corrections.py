@@ -88,7 +88,7 @@ def put_in_force(
         return None
     if conflicts := values.conflicts(constraints_of(spec_of(revision), changes)):
         raise Refused(" ".join(conflicts.values()))
-    amendment = amendments.draft(revision, changes, author, note)
+    amendment = amendments.draft(revision, changes, author, note, amendments.in_force(revision))
     amendments.promote(revision, amendment, author)
     return amendment
 
@@ -109,7 +109,7 @@ def history(revision: TaskRevision) -> list[Entry]:
                 id=promotion.pk,
                 author=promotion.author,
                 at=promotion.created_at,
-                note=promotion.amendment.note if promotion.amendment else "",
+                note=promotion.note or (promotion.amendment.note if promotion.amendment else ""),
                 differences=_differences(graded_by[number], graded_by[number + 1], fields),
                 before=before,
                 fields=fields,
