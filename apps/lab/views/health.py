@@ -1,9 +1,86 @@
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+"""The ranking names no rubric item and gives no reason, so it exposes nobody. A task's own page does."""
 
-from apps.lab.access import lab_view
+from collections.abc import Callable, Sequence
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods
+
+from apps.accounts.access import require_lead
+from apps.jobs.errors import Failure
+from apps.lab.access import lab_view, opened_task
+from apps.lab.auditing import results
+from apps.lab.health import deciding, evidence, filtering, ranking, signals
+from apps.tasks import amendments, search
+from apps.tasks.models import Standing, Task
+
+PAGE_SIZE = 50
+FORM = {"verbs": deciding.VERBS, "most": deciding.MAX_REASON}
 
 
 @lab_view
+@require_http_methods(["GET", "HEAD", "POST"])
 def home(request: HttpRequest) -> HttpResponse:
-    return render(request, "lab/health/home.html")
+    text, chosen = request.GET.get("q", "").strip(), filtering.chosen_in(request.GET)
+    present = Task.objects.exclude(standing=Standing.DROPPED)
+    rows = ranking.rank(
+        Task.objects.filter(search.matching(text)) if text else present, require_lead(request)
+    )
+    listed, ticked = filtering.narrowed(rows, chosen), request.POST.getlist("task")
+    form = deciding.DecisionForm(request.POST if request.method == "POST" else None)
+    everything = request.POST.get("all")
+    if _decided(request, form, lambda: deciding.all_of(listed, everything) if everything else ticked):
+        return redirect(request.get_full_path())
+    page = Paginator(listed, PAGE_SIZE).get_page(request.GET.get("page"))
+    context = FORM | {
+        "form": form,
+        "text": text,
+        "ticked": ticked,
+        "page": page,
+        "rows": ranking.describe(page.object_list),
+        "facets": filtering.options(rows, request.GET),
+        "is_plain": not text and chosen == filtering.chosen_in(QueryDict()),
+        "rules": signals.RULES.values(),
+        "most_points": signals.MOST_POINTS,
+        "tasks": present.count(),
+        "audited": results.latest().exclude(task__standing=Standing.DROPPED).count(),
+    }
+    return render(request, "lab/health/home.html", context, status=400 if form.errors else 200)
+
+
+@lab_view
+@require_http_methods(["GET", "HEAD", "POST"])
+def decide(request: HttpRequest, task_id: str) -> HttpResponse:
+    lead, task = require_lead(request), opened_task(request, task_id)
+    form = deciding.DecisionForm(request.POST if request.method == "POST" else None)
+    if _decided(request, form, lambda: [task.pk]):
+        return redirect("lab:decide", task.pk)
+    (shown,) = ranking.describe(ranking.rank(Task.objects.filter(pk=task.pk), lead, only=task.pk))
+    context = FORM | {
+        "form": form,
+        "task": task,
+        "shown": shown,
+        "evidence": evidence.show(task, lead),
+        "history": task.decisions.select_related("author").order_by("-pk"),
+        "amendment": amendments.in_force(task.revision),
+    }
+    return render(request, "lab/health/decide.html", context, status=400 if form.errors else 200)
+
+
+def _decided(
+    request: HttpRequest, form: deciding.DecisionForm, task_ids: Callable[[], Sequence[str]]
+) -> bool:
+    if not form.is_valid():
+        return False
+    kind, reason = form.cleaned_data["kind"], form.cleaned_data["reason"]
+    try:
+        ids = task_ids()
+        remarks = deciding.decide(ids, kind, reason, require_lead(request))
+    except (deciding.Refused, Failure) as refusal:
+        form.add_error(None, str(refusal))
+        return False
+    what = f"{ids[0]} is" if len(set(ids)) == 1 else f"{len(set(ids)):,} tasks are"
+    messages.success(request, " ".join([f"{what} {kind}.", *remarks]))
+    return True

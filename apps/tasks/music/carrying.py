@@ -51,8 +51,8 @@ def read(spec: MusicSpec, text: object) -> dict[str, Any]:
             continue
         if field in values.MOST and not 1 <= value <= values.MOST[field]:
             raise values.Invalid(f"Its {field} must be from 1 to {values.MOST[field]:,}.")
-        if isinstance(value, str) and not value.isprintable():
-            raise values.Invalid(f"Its {field} must be one line of text.")
+        if isinstance(value, str) and "\0" in value:
+            raise values.Invalid(f"Its {field} has a NUL character.")
         if field in SPELLINGS:
             stated[field] = SPELLINGS[field](value), source
     changes = with_overrides({}, stated)

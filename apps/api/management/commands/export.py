@@ -1,6 +1,7 @@
 import os
 import signal
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -10,17 +11,25 @@ from apps.api.exporting.formats import FORMATS
 from apps.api.exporting.saving import save
 from apps.api.exporting.tables import TABLES, Row, Selection
 from apps.grading.models import Origin
+from apps.jobs.errors import Failure
+from apps.jobs.progress import terminal_progress
+from apps.lab.health.exporting import exclusion_list, saving
 from apps.reviews.models import Batch
+from apps.tasks import exclusions
 from apps.tasks.models import Family
 
+TASKS, EXCLUSIONS = "tasks", "exclusions"
 SUFFIXES = {f".{name}": name for name in FORMATS} | {".ndjson": "jsonl", ".pq": "parquet"}
 
 
 class Command(BaseCommand):
-    help = "Write episodes, grades, verdicts or votes. The result holds material that is hidden from solvers."
+    help = (
+        "Write episodes, grades, verdicts or votes; the mended tasks; or excluded_tasks.txt. "
+        "The result holds material that is hidden from solvers."
+    )
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("kind", choices=list(TABLES))
+        parser.add_argument("kind", choices=[*TABLES, TASKS, EXCLUSIONS])
         parser.add_argument("--format", choices=list(FORMATS), help="by default from the suffix, or jsonl")
         parser.add_argument("--output", "-o", default="-", metavar="PATH", help="by default standard output")
         parser.add_argument("--batch", metavar="NAME_OR_NUMBER")
@@ -29,21 +38,16 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         path = None if options["output"] == "-" else Path(options["output"]).expanduser()
-        name, table = _format(options["format"], path), TABLES[options["kind"]]
-        selection = Selection(_batch(options["batch"]), options["family"], options["origin"])
-        if path is None and name == "parquet" and sys.stdout.isatty():
-            raise CommandError("Parquet is not text. Give --output PATH, or redirect the output.")
-        self.rows = 0
-        blocks = FORMATS[name].write(table.columns, map(self._counted, table.slices(selection)))
+        kind = options["kind"]
+        given = [name for name in ("format", "batch", "family", "origin") if options[name]]
+        if given and kind not in TABLES:
+            raise CommandError(f"--{given[0]} does not apply to {kind}. Leave it out.")
         # So that a `kill` removes the partial file, as Ctrl-C does.
         before = signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
         try:
-            if path:
-                save(blocks, path)
-                self.stderr.write(f"Wrote {self.rows:,} row{'s' * (self.rows != 1)} to {path}.", str)
-            else:
-                sys.stdout.buffer.writelines(blocks)
-                sys.stdout.buffer.flush()
+            {TASKS: self._tasks, EXCLUSIONS: self._exclusions}.get(kind, self._table)(path, options)
+        except Failure as failure:
+            raise CommandError(str(failure)) from None
         except BrokenPipeError:  # as in `export | head`; Python would flush again on its way out
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         except OSError as error:
@@ -53,6 +57,38 @@ class Command(BaseCommand):
             ) from None
         finally:
             signal.signal(signal.SIGTERM, before)
+
+    def _table(self, path: Path | None, options: dict[str, Any]) -> None:
+        name, table = _format(options["format"], path), TABLES[options["kind"]]
+        selection = Selection(_batch(options["batch"]), options["family"], options["origin"])
+        if path is None and name == "parquet" and sys.stdout.isatty():
+            raise CommandError("Parquet is not text. Give --output PATH, or redirect the output.")
+        self.rows = 0
+        self._write(FORMATS[name].write(table.columns, map(self._counted, table.slices(selection))), path)
+
+    def _exclusions(self, path: Path | None, options: dict[str, Any]) -> None:
+        text = exclusion_list.text()
+        self.rows = len(list(exclusions.parse(text)))
+        self._write([text.encode()], path / exclusions.FILE_NAME if path and path.is_dir() else path)
+
+    def _tasks(self, path: Path | None, options: dict[str, Any]) -> None:
+        if path is None:
+            raise CommandError(
+                "The mended tasks are a folder. Give --output with a new folder, or a .zip file."
+            )
+        with terminal_progress() as progress:
+            written = saving.save(path, progress)
+        count = len(written.tasks)
+        for line in (f"Wrote {count:,} mended task{'s' * (count != 1)} to {path}.", *written.notes):
+            self.stderr.write(line, str)
+
+    def _write(self, blocks: Iterable[bytes], path: Path | None) -> None:
+        if path:
+            save(blocks, path)
+            self.stderr.write(f"Wrote {self.rows:,} row{'s' * (self.rows != 1)} to {path}.", str)
+        else:
+            sys.stdout.buffer.writelines(blocks)
+            sys.stdout.buffer.flush()
 
     def _counted(self, rows: list[Row]) -> list[Row]:
         self.rows += len(rows)

@@ -1,0 +1,47 @@
+"""Signals from each task's latest audit."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from django.db.models import Count, Q
+
+from apps.lab.auditing import results
+from apps.lab.health.signals import EXPECTED, Signal
+from apps.lab.models import ProbeRun, TaskAudit
+
+
+@dataclass(frozen=True)
+class Detail:
+    """What is read only for the tasks on one page."""
+
+    audit: TaskAudit
+    ran: int  # probes
+    probes: dict[str, list[str]]  # those that found something, by the signal's name
+
+
+def signals(task_id: str = "") -> Iterator[Signal]:
+    """Their counts are in `details`: only the code bears on the rank."""
+    findings = results.latest_findings().filter(Q(result__task=task_id) if task_id else Q())
+    rows = findings.order_by().values_list(
+        "result__task", "result__task__family", "result__finished_at", "code"
+    )
+    for task, family, at, code in rows.distinct():
+        yield Signal(task, EXPECTED.get((family, code), code), 0, 0, at)
+
+
+def details(task_ids: Sequence[str]) -> dict[str, Detail]:
+    audits = list(results.latest().filter(task__in=task_ids))
+    runs = ProbeRun.objects.filter(
+        result__is_latest=True,
+        result__task__in=task_ids,
+        state__in=(ProbeRun.State.CLEAN, ProbeRun.State.FOUND),
+    )
+    ran = dict(runs.order_by().values_list("result").annotate(Count("pk")))
+    probes: dict[int, dict[str, list[str]]] = defaultdict(dict)
+    found = results.latest_findings().filter(result__task__in=task_ids).order_by("probe")
+    for result, family, code, probe in found.values_list(
+        "result", "result__task__family", "code", "probe"
+    ).distinct():
+        probes[result].setdefault(EXPECTED.get((family, code), code), []).append(probe)
+    return {audit.task_id: Detail(audit, ran.get(audit.pk, 0), probes[audit.pk]) for audit in audits}

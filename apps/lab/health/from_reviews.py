@@ -1,0 +1,51 @@
+"""Signals from reviews that find fault with the rubric, and not with the judge."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet
+
+from apps.grading.models import Origin
+from apps.lab.health.signals import BLAMED, RUBRIC_WRONG, Signal
+from apps.reviews.models import Settlement, Vote
+
+TASK = "item__submission__task"
+CURRENT = Q(item__stale=False, item__submission__revision=F(f"{TASK}__revision")) & ~Q(
+    item__submission__origin__in=(Origin.PROBE, Origin.DEMO)
+)
+AGAINST = Q(verdict=Vote.Choice.BAD_RUBRIC)
+BLAMING = Q(cause__in=(Settlement.Cause.ANCHOR, Settlement.Cause.QUESTION))
+
+
+def votes(task_id: str = "") -> QuerySet[Vote]:
+    """Each reviewer's latest on each item."""
+    later = Vote.objects.filter(item=OuterRef("item"), reviewer=OuterRef("reviewer"), pk__gt=OuterRef("pk"))
+    return Vote.objects.filter(_of(task_id), ~Exists(later)).exclude(verdict=Vote.Choice.WITHDRAWN)
+
+
+def votes_against(task_id: str = "") -> QuerySet[Vote]:
+    settled = Settlement.objects.filter(item=OuterRef("item"), created_at__gte=OuterRef("created_at"))
+    return votes(task_id).filter(AGAINST, ~Exists(settled))
+
+
+def settlements(task_id: str = "") -> QuerySet[Settlement]:
+    """The latest of each item."""
+    later = Settlement.objects.filter(item=OuterRef("item"), pk__gt=OuterRef("pk"))
+    return Settlement.objects.filter(_of(task_id), ~Exists(later))
+
+
+def signals(task_id: str = "") -> Iterator[Signal]:
+    yield from _counted(RUBRIC_WRONG, votes_against(task_id), votes(task_id))
+    yield from _counted(BLAMED, settlements(task_id).filter(BLAMING), settlements(task_id))
+
+
+def _of(task_id: str) -> Q:
+    return CURRENT & Q(**{TASK: task_id}) if task_id else CURRENT
+
+
+def _counted(name: str, cases: QuerySet[Any], among: QuerySet[Any]) -> Iterator[Signal]:
+    found = list(cases.order_by().values_list(TASK).annotate(Count("pk"), Max("created_at")))
+    among = among.filter(**{f"{TASK}__in": cases.values(TASK)})
+    totals = dict(among.order_by().values_list(TASK).annotate(Count("pk")))
+    for task, count, at in found:
+        yield Signal(task, name, count, totals.get(task, count), at)

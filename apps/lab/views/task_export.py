@@ -1,0 +1,87 @@
+from collections.abc import AsyncIterator
+from uuid import UUID
+
+from asgiref.sync import sync_to_async
+from django.contrib import messages
+from django.core.files.storage import default_storage
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_http_methods, require_POST
+
+from apps.accounts.access import require_lead
+from apps.jobs.errors import Failure
+from apps.jobs.models import Job
+from apps.jobs.queue import enqueue
+from apps.lab.access import lab_view
+from apps.lab.health.exporting import choosing, exclusion_list
+from apps.lab.health.exporting.jobs import EXPORT, file_of
+from apps.reviews import seeing
+from apps.tasks import decisions, exclusions
+from apps.tasks.models import Decision, Standing, Task
+
+BLOCK = 2**20
+
+
+@lab_view
+@require_http_methods(["GET", "HEAD", "POST"])
+def page(request: HttpRequest) -> HttpResponse:
+    job = Job.objects.filter(kind=EXPORT).select_related("owner").order_by("-created_at").first()
+    if request.method == "POST":
+        if not (job and job.is_open):
+            enqueue(EXPORT, owner=require_lead(request))
+        return redirect("lab:export")
+    context = {
+        "job": job,
+        "is_outdated": job is not None and choosing.changed_since(job.created_at),
+        "mended": choosing.mended().count(),
+        "excluded": Task.objects.filter(standing=Standing.EXCLUDED).count(),
+        "dropped": _dropped().count(),
+    }
+    return render(request, "lab/health/export.html", context)
+
+
+@lab_view
+@require_POST
+def excluded(request: HttpRequest) -> HttpResponse:
+    try:
+        text = exclusion_list.text()
+    except Failure as failure:
+        messages.error(request, str(failure))
+        return redirect("lab:export")
+    seeing.expose_all(require_lead(request), _dropped(), "Exported the exclusions")
+    headers = {"Content-Disposition": content_disposition_header(True, exclusions.FILE_NAME)}
+    return HttpResponse(text, "text/plain; charset=utf-8", headers=headers)
+
+
+@lab_view
+@require_POST
+def download(request: HttpRequest, job_id: UUID) -> HttpResponseBase:
+    job = get_object_or_404(Job, pk=job_id, kind=EXPORT, state=Job.State.DONE)
+    if not job.result or not default_storage.exists(file_of(job)):
+        messages.error(request, "That export is no longer kept. Take the latest, or make a new one.")
+        return redirect("lab:export")
+    lead, ids = require_lead(request), job.result["tasks"]
+    for start in range(0, len(ids), seeing.AT_ONCE):
+        tasks = Task.objects.filter(pk__in=ids[start : start + seeing.AT_ONCE])
+        seeing.expose_all(lead, tasks, "Exported the mended tasks")
+    seeing.expose_all(lead, _dropped(), "Exported the exclusions")
+    headers = {
+        "Content-Disposition": content_disposition_header(
+            True, f"mended-tasks-{job.created_at:%Y-%m-%d-%H%M}.zip"
+        ),
+        "Content-Length": job.result["bytes"],
+    }
+    return StreamingHttpResponse(_blocks(file_of(job)), "application/zip", headers=headers)
+
+
+def _dropped() -> QuerySet[Task]:
+    return Task.objects.filter(pk__in=decisions.in_force().filter(kind=Decision.Kind.DROPPED).values("task"))
+
+
+async def _blocks(name: str) -> AsyncIterator[bytes]:
+    """Under ASGI, Django reads a plain iterator whole before it sends anything."""
+    with await sync_to_async(default_storage.open, thread_sensitive=False)(name) as file:
+        while block := await sync_to_async(file.read, thread_sensitive=False)(BLOCK):
+            yield block
