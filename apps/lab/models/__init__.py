@@ -1,4 +1,5 @@
 from apps.lab.models.auditing import Audit, Code, Finding, ProbeRun, Reference, SavedProbe, TaskAudit
+from apps.lab.models.explaining import Play
 from apps.lab.models.trying import Look, Reading, Regrade, Run
 
 __all__ = [
@@ -6,6 +7,7 @@ __all__ = [
     "Code",
     "Finding",
     "Look",
+    "Play",
     "ProbeRun",
     "Reading",
     "Reference",
