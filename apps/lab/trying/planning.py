@@ -56,12 +56,12 @@ def plan_of(chosen: Mapping[UUID, Terms], matching: int, afresh: bool = False) -
 
 
 def to_repeat(submission: Submission, terms: Terms, afresh: bool) -> list[Item]:
-    """The official grade's verdicts come first, so that a flip is the change's doing and not the judge's whim."""
+    """The official grade's verdicts come first, so that a flip comes from the change and not from noise."""
     return [] if afresh else repeatable(submission, terms, first=submission.grade)
 
 
 def adoptable(submission: Submission, terms: Terms) -> Grade | None:
-    """The result that was last seen under these official terms: a run's, or an official one before an undo."""
+    """The result last seen under these official terms: a run's, or an official one from before an undo."""
     if terms.kind != Grade.Kind.OFFICIAL:
         return None
     seen = (

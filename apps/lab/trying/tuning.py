@@ -25,7 +25,6 @@ from apps.reviews.models import Item
 from apps.tasks.rubrics import Rubric
 
 HELD_OUT = 0.3  # of tasks. Changing it, or the hash, would show items that were hidden
-GAPS = {**cases.ITEM_GAPS, "stale": "whose question, anchor or gate has changed since the votes"}
 
 
 def is_held_out(task_id: str) -> bool:
@@ -53,7 +52,7 @@ class Plan:
 
     @property
     def gaps(self) -> list[tuple[int, str]]:
-        return [(count, GAPS[reason]) for reason, count in self.left_out.items() if count]
+        return [(count, cases.ITEM_GAPS[reason]) for reason, count in self.left_out.items() if count]
 
 
 def plan_of(version: GraderVersion, twice: bool, size: int, seed: int) -> Plan:
