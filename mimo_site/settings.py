@@ -34,6 +34,7 @@ MIMO_IDLE_MINUTES: float = env.float("MIMO_IDLE_MINUTES", 30)
 MIMO_CLAIM_HOURS: float = env.float("MIMO_CLAIM_HOURS", 24)
 MIMO_IMAGE_KEEP_DAYS: float = env.float("MIMO_IMAGE_KEEP_DAYS", 7)
 MIMO_GRADING_WORKERS: int = env.int("MIMO_GRADING_WORKERS", 2)
+MIMO_AUDIT_WORKERS: int = max(1, env.int("MIMO_AUDIT_WORKERS", 2))
 MIMO_JUDGE_MODEL: str = env.str("MIMO_JUDGE_MODEL", "").strip() or "gpt-5-mini"
 MIMO_MUSIC_JUDGE_MODEL: str = env.str("MIMO_MUSIC_JUDGE_MODEL", "").strip() or "gpt-5.5"
 MIMO_JUDGE_SECONDS: float = env.float("MIMO_JUDGE_SECONDS", 180)

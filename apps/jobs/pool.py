@@ -62,6 +62,7 @@ def running_jobs() -> Iterator[None]:
             "grading": settings.MIMO_GRADING_WORKERS,
             "background": 1,
             "regrading": 1,
+            "auditing": 3,  # so that one task need not wait for an audit of thousands
         }
     )
     queued.connect(pool.add)

@@ -3,15 +3,18 @@
 import base64
 import binascii
 import json
+import json
 from dataclasses import asdict
 from typing import Any
 
 from django.core.cache import cache
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 
 from apps.sandboxes import diffs
 from apps.sandboxes.box import MIB, Box, Entry, Result
 from apps.sandboxes.errors import SandboxError
-from apps.sandboxes.models import Sandbox
+from apps.sandboxes.models import Sandbox, Snapshot
 from apps.sandboxes.scratch import scratch
 from apps.sandboxes.shell import script
 
@@ -58,6 +61,13 @@ def _show(box: Box, sandbox: Sandbox, paths: list[bytes]) -> Entries:
     command = script("changes", "show", FILE_LIMIT, TOTAL_LIMIT)
     stdin = b"".join(path + b"\0" for path in paths)
     return _entries(_fields(box.run(command, cwd=sandbox.cwd, stdin=stdin, limit=2 * TOTAL_LIMIT)))
+
+
+def describe(snapshot: Snapshot, box: Box) -> None:
+    """Store the snapshot's changes. `box` holds its files."""
+    found = json.dumps(changes(box, snapshot.sandbox)).encode()
+    name = default_storage.save(f"diffs/{snapshot.pk}.json", ContentFile(found))
+    Snapshot.objects.filter(pk=snapshot.pk).update(diff=name)
 
 
 def _originals(sandbox: Sandbox, paths: list[bytes]) -> Entries:

@@ -43,7 +43,7 @@ def remove_unused_images(keep: timedelta | None = None, grace: timedelta = GRACE
         .exclude(snapshots__keep=True)
         .exclude(pk__in=Sandbox.objects.filter(removed_at=None, base__isnull=False).values("base"))
     )
-    return removed + [base.reference for base in unneeded if _release(base)]
+    return removed + [base.reference for base in unneeded if release(base)]
 
 
 def resume_archives() -> None:
@@ -70,7 +70,7 @@ def _needed(image: images.Image, recent: datetime, stale: datetime) -> bool:
     return users.filter(Q(removed_at=None) | Q(removed_at__gte=stale)).exists()
 
 
-def _release(base: BaseImage) -> bool:
+def release(base: BaseImage) -> bool:
     """Drop our own tag. The image itself goes only if the console pulled it and nobody else has tagged it."""
     image = images.find(bases.pin(base))
     if image is None or (not base.pulled and image.tags == [bases.pin(base)] and _is_foreign(base)):

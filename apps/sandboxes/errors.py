@@ -9,6 +9,10 @@ class NoEngine(SandboxError):
     """No container engine answers."""
 
 
+class Defective(SandboxError):
+    """The task's own image, set-up or system is at fault, and would be on any server."""
+
+
 class Missing(SandboxError):
     """The engine has no such container, image or file."""
 

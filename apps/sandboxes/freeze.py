@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from apps.jobs.progress import Progress
 from apps.jobs.queue import enqueue
-from apps.sandboxes import archive, live
+from apps.sandboxes import archive, live, replay
 from apps.sandboxes.engine import images
 from apps.sandboxes.engine.containers import Container
 from apps.sandboxes.errors import SandboxError
@@ -48,7 +48,9 @@ def _store_databases(snapshot: Snapshot) -> str:
 
 
 def image_of(snapshot: Snapshot, progress: Progress) -> str:
-    """The engine's copy if it still has one; otherwise one rebuilt from the base and the archive."""
+    """The engine's copy if it still has one; otherwise one rebuilt from the base and the archive or recipe."""
     Snapshot.objects.filter(pk=snapshot.pk).update(used_at=timezone.now())
     image = images.find(archive.tag_of(snapshot))
-    return image.id if image else archive.restore(snapshot, progress)
+    if image:
+        return image.id
+    return replay.rebuild(snapshot, progress) if snapshot.recipe else archive.restore(snapshot, progress)

@@ -1,13 +1,8 @@
-import json
-
-from django.core.files.base import ContentFile
-from django.core.files.storage import default_storage
-
 from apps.jobs.models import Job
 from apps.jobs.progress import Progress
 from apps.jobs.queue import handler
 from apps.sandboxes import archive
-from apps.sandboxes.changes import changes
+from apps.sandboxes.changes import describe
 from apps.sandboxes.freeze import image_of
 from apps.sandboxes.models import Snapshot
 from apps.sandboxes.scratch import scratch
@@ -24,6 +19,4 @@ def describe_snapshot(job: Job, progress: Progress) -> None:
     snapshot = Snapshot.objects.get(pk=job.arguments["snapshot"])
     progress("Listing the changes")
     with scratch(image_of(snapshot, progress), snapshot.sandbox.limits) as container:
-        found = changes(container, snapshot.sandbox)
-    name = default_storage.save(f"diffs/{snapshot.pk}.json", ContentFile(json.dumps(found).encode()))
-    Snapshot.objects.filter(pk=snapshot.pk).update(diff=name)
+        describe(snapshot, container)

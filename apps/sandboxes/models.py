@@ -121,6 +121,7 @@ class Snapshot(models.Model):
     base = models.ForeignKey(BaseImage, models.PROTECT, related_name="snapshots")
     layers = models.JSONField()  # digests of the layers above the base: the set-up's, then the solver's
     keep = models.BooleanField()  # a submission needs it, and so its base too
+    recipe = models.JSONField(null=True)  # in place of an archive: the script that makes it again
     archived_at = models.DateTimeField(null=True)
     databases = models.FileField(max_length=200, blank=True)  # a gzipped tar of the systems' folder
     diff = models.FileField(max_length=200, blank=True)  # the working folder's changes, as JSON, for reading

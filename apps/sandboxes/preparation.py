@@ -8,7 +8,7 @@ from apps.jobs.progress import Progress
 from apps.sandboxes import bases, names, systems
 from apps.sandboxes.box import Limits
 from apps.sandboxes.engine import images
-from apps.sandboxes.errors import SandboxError
+from apps.sandboxes.errors import Defective
 from apps.sandboxes.models import BaseImage
 from apps.sandboxes.scratch import scratch
 from apps.sandboxes.shell import script
@@ -78,14 +78,14 @@ def prepare(
             container.replace_folder(cwd, folder.files("workspace/"), mode=0o644)
             container.replace_folder(CLIENT_FOLDER, client)
         if not container.run(["test", "-d", cwd]).ok:
-            raise SandboxError(f"The image {base.reference} has no folder {cwd}.")
+            raise Defective(f"The image {base.reference} has no folder {cwd}.")
         for stage, command in set_up.stages.items():
             progress(stage)
             result = container.run(command, cwd=cwd, timeout=STAGE_SECONDS)
             if not result.ok:
                 cause = result.errors.decode(errors="replace").strip()[-400:]
                 cause = "it ran out of time" if result.exit_code is None else cause
-                raise SandboxError(f"Set-up failed at “{stage}”: {cause or f'exit code {result.exit_code}'}")
+                raise Defective(f"Set-up failed at “{stage}”: {cause or f'exit code {result.exit_code}'}")
         return container.commit(tag, names.labels("prepared"))
 
 
@@ -93,6 +93,6 @@ def _refuse_volumes(base: BaseImage, cwd: str) -> None:
     image = images.find(base.digest)
     for volume in image.volumes if image else []:
         if f"{cwd}/".startswith(volume.rstrip("/") + "/"):
-            raise SandboxError(
+            raise Defective(
                 f"The image {base.reference} makes {volume} a volume, so work there could not be graded."
             )

@@ -14,7 +14,7 @@ from apps.sandboxes.engine.connection import PLATFORM, engine
 from apps.sandboxes.engine.events import Event, error_in, following
 from apps.sandboxes.engine.facts import Facts, facts
 from apps.sandboxes.engine.pull_errors import FREE_SPACE, WRONG_PLATFORM, explained
-from apps.sandboxes.errors import SandboxError
+from apps.sandboxes.errors import Defective, SandboxError
 
 # A low estimate, so that no image that fits is refused. The disk is watched for those that grow more.
 UNPACKED_PER_BYTE = 2
@@ -106,7 +106,7 @@ def pull(reference: str, progress: Progress) -> None:
         image = client.inspect_image(reference)
         if f"{image['Os']}/{image['Architecture']}" != PLATFORM:
             client.remove_image(reference)
-            raise SandboxError(WRONG_PLATFORM.format(reference=reference))
+            raise Defective(WRONG_PLATFORM.format(reference=reference))
 
 
 def _events(reference: str) -> Generator[Event, None, None]:

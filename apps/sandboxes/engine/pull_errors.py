@@ -2,10 +2,15 @@
 
 import re
 
-from apps.sandboxes.errors import SandboxError
+from apps.sandboxes.errors import Defective, SandboxError
 
 FREE_SPACE = "Free some space on the engine's disk (in Docker Desktop, raise the disk limit) and try again."
 WRONG_PLATFORM = "The image {reference} is not published for linux/amd64, which tasks need."
+BAD_NAME = "{reference} is not a valid image name. Check image-mapping.jsonl and import the tasks again."
+GONE = (
+    "The registry no longer has {reference}. Tags move and vanish upstream: "
+    "import the current dataset for its new image names."
+)
 
 # The first match wins: a refusal for too many pulls can also say "denied".
 CAUSES = [
@@ -25,7 +30,7 @@ CAUSES = [
     ),
     (
         r"invalid (reference format|tag format|checksum digest|repository name)|must be lowercase",
-        "{reference} is not a valid image name. Check image-mapping.jsonl and import the tasks again.",
+        BAD_NAME,
     ),
     (
         r"x509:|certificate",
@@ -45,8 +50,7 @@ CAUSES = [
     ),
     (
         r"manifest unknown|name unknown|not found",
-        "The registry no longer has {reference}. Tags move and vanish upstream: "
-        "import the current dataset for its new image names.",
+        GONE,
     ),
     (
         r"\b50[0234] ",
@@ -61,5 +65,6 @@ def explained(reference: str, reason: str) -> SandboxError:
     words = re.sub(r"https?://\S+", "", words)
     for pattern, message in CAUSES:
         if re.search(pattern, words):
-            return SandboxError(message.format(reference=reference))
+            kind = Defective if message in (WRONG_PLATFORM, BAD_NAME, GONE) else SandboxError
+            return kind(message.format(reference=reference))
     return SandboxError(f"{reference} could not be pulled: {reason[:500]}")

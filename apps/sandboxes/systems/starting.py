@@ -7,7 +7,7 @@ from apps.jobs.progress import Progress
 from apps.sandboxes import helper_image, names
 from apps.sandboxes.engine import images
 from apps.sandboxes.engine.containers import Container
-from apps.sandboxes.errors import SandboxError
+from apps.sandboxes.errors import Defective, SandboxError
 from apps.sandboxes.local_images import files_in
 from apps.sandboxes.models import Sandbox
 from apps.sandboxes.shell import BASH
@@ -48,7 +48,7 @@ def start(sandbox: Sandbox, progress: Progress, databases: Mapping[str, bytes] |
         container.replace_folder(HOST_FOLDER, _host_files(sandbox.folder.ports))
         container.start()
     if faults := channel.ask(container.name, "faults", START_SECONDS):
-        raise SandboxError(
+        raise Defective(
             " ".join(f"The system {name} could not start: {cause}." for name, cause in faults.items())
         )
 
