@@ -55,7 +55,7 @@ class JoinForm(BaseUserCreationForm):
     class Meta:
         model = User
         fields = ["username", "languages"]
-        field_classes = BaseUserCreationForm.Meta.field_classes  # type: ignore[attr-defined]
+        field_classes = BaseUserCreationForm.Meta.field_classes
         error_messages = {"username": {"invalid": "Use letters, digits and @ . + - _ only, with no spaces."}}
 
     def clean_username(self) -> str:

@@ -3,11 +3,12 @@
 from typing import Any
 
 from django import forms
-from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 
 from apps.accounts.models import User
 from apps.api.models import AnswerImport
-from apps.grading.models import Grade, Origin, Submission
+from apps.grading.models import Grade, Origin, Submission, Verdict
+from apps.reviews import seeing
 from apps.tasks.models import Family
 
 ANY = [("", "Any")]
@@ -33,6 +34,7 @@ class Filters(forms.Form):
 
     def __init__(self, data: Any, viewer: User) -> None:
         super().__init__(data)
+        self.viewer = viewer
         imports = AnswerImport.objects.only("name").order_by("-pk")
         self.fields["import"] = ImportField(imports, required=False, empty_label="Any")
         if viewer.is_lead:  # a reviewer who could filter by reward would not be blind
@@ -40,6 +42,22 @@ class Filters(forms.Form):
             self.fields["reward"] = forms.ChoiceField(required=False, choices=choices)
 
     def submissions(self) -> QuerySet[Submission]:
+        """Each says whether its reward is `covered`. The filter by reward passes over those."""
+        found = self._matching()
+        if reward := self.is_valid() and self.cleaned_data.get("reward"):
+            found = found.filter(REWARDS[reward] & ~self._covered())
+        return found.annotate(covered=self._covered()).order_by("-created_at", "pk")
+
+    def covered(self) -> QuerySet[Submission]:
+        return self._matching().filter(self._covered())
+
+    def _covered(self) -> Q:
+        """A reward tells of the verdicts in it, on which the viewer could yet vote blind."""
+        judged = Exists(Verdict.objects.filter(grade__submission=OuterRef("pk"), method="llm"))
+        seen = Exists(seeing.sighted(self.viewer).filter(submission=OuterRef("pk")))
+        return Q(judged, ~seen) & ~Q(author=self.viewer)
+
+    def _matching(self) -> QuerySet[Submission]:
         if not self.is_valid():
             return Submission.objects.none()
         chosen = self.cleaned_data
@@ -49,11 +67,9 @@ class Filters(forms.Form):
         ).alias(status=Subquery(latest.values("status")[:1]), reward=Subquery(latest.values("reward")[:1]))
         if status := chosen["status"]:
             found = found.filter(Q(status__isnull=True) if status == UNGRADED else Q(status=status))
-        if reward := chosen.get("reward"):
-            found = found.filter(REWARDS[reward])
-        return found.order_by("-created_at", "pk")
+        return found
 
 
-class ImportField(forms.ModelChoiceField):  # type: ignore[type-arg]
+class ImportField(forms.ModelChoiceField):
     def label_from_instance(self, obj: Any) -> str:
         return f"{obj.pk}: {obj.name}"

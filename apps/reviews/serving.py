@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import timedelta
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
@@ -107,10 +108,10 @@ def _unheld(entries: QuerySet[Entry], reviewer: User) -> QuerySet[Entry]:
     return entries.filter(wanted__gt=Coalesce(held, 0))
 
 
-def _voted(reviewer: User) -> QuerySet[Vote, dict[str, int]]:
+def _voted(reviewer: User) -> QuerySet[Vote, Any]:
     return Vote.objects.filter(reviewer=reviewer).values("item")
 
 
-def _withdrawn(reviewer: User) -> QuerySet[Vote, dict[str, int]]:
+def _withdrawn(reviewer: User) -> QuerySet[Vote, Any]:
     later = Vote.objects.filter(reviewer=reviewer, item=OuterRef("item"), pk__gt=OuterRef("pk"))
     return _voted(reviewer).filter(~Exists(later), verdict=Vote.Choice.WITHDRAWN)

@@ -14,6 +14,7 @@ export function startScreen() {
   const materials = byId("ballot") && new Materials();
   const picker = materials && new Picker(() => materials.panel, addQuote);
   let turn = 0;
+  let waiting = false; // for the server, so the page still shows the item before
 
   function complain(message) {
     setText(byId("review-problem"), message);
@@ -22,6 +23,7 @@ export function startScreen() {
 
   async function admit(page) {
     const mine = turn;
+    waiting = false;
     if (materials) {
       picker.stop();
       restoreDraft();
@@ -42,6 +44,7 @@ export function startScreen() {
 
   function begin() {
     root.removeAttribute("data-ready");
+    waiting = true;
     return ++turn;
   }
 
@@ -63,7 +66,9 @@ export function startScreen() {
       reason?.removeAttribute("readonly");
       const failed = body.has("choice") ? "Your vote was not saved." : "The item was not skipped.";
       complain(`${failed} ${error.message} What you wrote is kept.`);
-      if (mine === turn) root.toggleAttribute("data-ready", true);
+      if (mine !== turn) return;
+      waiting = false;
+      root.toggleAttribute("data-ready", true);
     }
   }
 
@@ -80,7 +85,9 @@ export function startScreen() {
   root.addEventListener("submit", (event) => {
     if (!event.target.closest("[data-part]")) return;
     event.preventDefault();
-    if (root.hasAttribute("data-ready")) send(event.target, event.submitter);
+    // A slip is noticed at once, and undoing it needs no look at the new item.
+    const undoes = !waiting && event.submitter?.value === "withdrawn";
+    if (undoes || root.hasAttribute("data-ready")) send(event.target, event.submitter);
   });
   addEventListener("popstate", revisit);
   addEventListener("pageshow", ({ persisted }) => persisted && location.reload());

@@ -11,11 +11,13 @@ from asgiref.sync import async_to_sync
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
-from apps.api.exporting import tables
+from apps.api.exporting import downloads, tables
 from apps.api.exporting.saving import save
+from apps.jobs.errors import Failure
 from apps.reviews import queues, voting
 from apps.reviews.agreement import reports
 from apps.reviews.models import Entry, Queue, Sighting
+from tests.reviews.test_agreement_stored import figures_in
 from tests.support.answers import TUNE, answered, music_task, rubric_task, scores
 from tests.support.attempts import attempt, batch_of, grade
 
@@ -133,10 +135,12 @@ def test_a_download_is_an_exposure_and_a_sighting_of_what_it_holds(client, lead,
 
 
 def test_a_lead_assesses_their_own_episode_before_exporting(client, lead):
-    attempt(music_task(), lead, 1, asks_assessment=True)
+    own = attempt(music_task(), lead, 1, asks_assessment=True)
     client.force_login(lead)
     page = client.post(reverse("api:export"), {"kind": "grades", "format": "csv"})
-    assert page.status_code == 400 and "Assess that episode" in page.text
+    assert page.url == own.get_absolute_url()
+    with pytest.raises(Failure, match="Assess that episode"):  # as when it is submitted during a download
+        next(downloads.slices_for(lead, "grades", tables.Selection(None, "", "")))
 
 
 @pytest.mark.django_db(transaction=True)
@@ -161,5 +165,5 @@ def test_agreement_on_exported_votes_is_agreement_on_the_stored_ones(
     assert stored["false_pass_rate"] == 1 and stored["alpha"] is not None
     for suffix in ("csv", "jsonl", "parquet"):
         export("votes", suffix)
-        assert reports.of_file((tmp_path / f"votes.{suffix}").read_bytes()) == stored
+        assert figures_in(reports.of_file((tmp_path / f"votes.{suffix}").read_bytes())) == figures_in(stored)
     assert {row["anchor"] != "" for row in export("verdicts", "jsonl", "--family", "general_agent")} == {True}

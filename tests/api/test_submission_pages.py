@@ -28,6 +28,7 @@ def listed(client, **filters):
 def test_each_filter_narrows_the_list(client, lead, annotator, half):
     piece = answers.answered(answers.music_task(), "no tune", annotator, "human")
     client.force_login(lead)
+    client.post(reverse("api:submissions"))
     assert listed(client, status="graded") == [piece, half]
     for filters in (
         {"family": "music"},
@@ -44,7 +45,7 @@ def test_the_list_takes_as_many_queries_for_more_rows(client, lead, half, django
     for number in range(8):
         answers.answered(half.task, str(number))
     client.force_login(lead)
-    with django_assert_max_num_queries(10):
+    with django_assert_max_num_queries(11):
         assert len(listed(client)) == 9
 
 
@@ -52,6 +53,18 @@ def test_a_reviewer_can_neither_see_nor_filter_by_reward(client, reviewer, half)
     client.force_login(reviewer)
     page = client.get(reverse("api:submissions"), {"reward": "1"})
     assert list(page.context["page"]) == [half] and "Reward 0.5" not in page.text
+
+
+def test_a_lead_who_is_shown_a_judged_reward_no_longer_votes_blind(client, lead, reviewer, half):
+    other, url = answers.answered(half.task, "Another.", reviewer, "human"), reverse("api:submissions")
+    client.force_login(reviewer)
+    assert client.post(url).status_code == 403
+    client.force_login(lead)
+    assert "Reward 0.5" not in client.get(url).text and listed(client, reward="partial") == []
+    assert "Reward 0.5" in client.post(f"{url}?origin=import", follow=True).text
+    assert listed(client, reward="partial") == [half]
+    items = (voting.item_for(each.grade.verdicts.first()) for each in (half, other))
+    assert [voting.cast(item, lead, "pass").blind for item in items] == [False, True]
 
 
 def test_a_lead_cannot_learn_their_own_withheld_score(client, lead, task, judge):

@@ -22,7 +22,7 @@ def watcher_of(solver, name):
 
 def manage(lead, name, act, **form):
     url = lead.console.url
-    row = lead.http.get(f"{url}/people/").text.partition(f'/">{name}</a>')[0]
+    row = lead.http.get(f"{url}/people/").text.rpartition(f'/">{name}</a>')[0]
     lead.http.post(f"{url}/people/{row.rpartition('/')[2]}/{act}/", form).raise_for_status()
 
 

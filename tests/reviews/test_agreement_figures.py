@@ -60,6 +60,11 @@ def test_a_worked_example():
     assert "the false-pass rate (3)" in found["warnings"][0]
 
 
+def test_many_ties_are_warned_of():
+    assert "tied on 2 of 10 items" in report(*["PPP"] * 8, *["PPF"] * 2)["warnings"][-1]
+    assert "tied" not in report(*["PPP"] * 9, "PPF")["warnings"][-1]
+
+
 def test_kappa_with_unlike_margins():
     found = report(*["PP"] * 20, *["FP"] * 5, *["PF"] * 10, *["FF"] * 15)
     assert found["kappa"] == approx((0.7 - 0.5) / (1 - 0.5))

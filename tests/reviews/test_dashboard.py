@@ -171,11 +171,10 @@ def test_rewards_and_comments_by_task_each_wait_for_their_button(client, show, t
 
 
 def test_a_lead_does_not_learn_their_own_score_before_assessing(client, show, tasks, lead):
-    attempt(tasks[0], lead, 0.432, asks_assessment=True)
-    table = client.post(reverse("batches:baselines_by_task"), {"show": "rewards"}, follow=True)
-    for page in (show(), table):
-        assert "0.432" not in page.text and "yours, not yet assessed" in page.text
-    assert not show().context["overall"].mean
+    own = attempt(tasks[0], lead, 0.432, asks_assessment=True)
+    assert [each.reward for each in attempts.read(attempts.episodes_of(None), lead)] == [None]
+    table = client.post(reverse("batches:baselines_by_task"), {"show": "rewards"})
+    assert show().url == table.url == own.get_absolute_url()
 
 
 def test_more_attempts_take_no_more_queries(client, show, tasks, lead, annotator, teammate):

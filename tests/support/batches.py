@@ -1,6 +1,6 @@
 """Batches of music tasks, which need no container."""
 
-from apps.episodes import answers, assessing, headless, lifecycle
+from apps.episodes import assessing, headless, lifecycle
 from apps.reviews.models import Batch
 from tests.support.answers import TUNE, music_task
 
@@ -18,8 +18,7 @@ def make_batch(lead, tasks, **terms):
 
 def finish(episode, answer=TUNE, assess=True):
     lifecycle.mark_present(episode)
-    answers.write(episode, answer)
-    headless.hand_in(episode)
+    headless.hand_in(episode, answer)
     episode.refresh_from_db()
     if assess and episode.withholds_score:
         assessing.assess(episode, 3, "yes")

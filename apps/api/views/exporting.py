@@ -12,9 +12,7 @@ from apps.accounts.access import require_lead
 from apps.api.exporting import downloads
 from apps.api.exporting.formats import FORMATS
 from apps.api.exporting.tables import TABLES, Selection
-from apps.episodes import assessing
 from apps.grading.models import Origin
-from apps.jobs.errors import Failure
 from apps.reviews.models import Batch
 from apps.tasks.models import Family
 
@@ -34,21 +32,12 @@ def export(request: HttpRequest) -> HttpResponseBase:
     if form.is_valid():
         kind, suffix = form.cleaned_data["kind"], form.cleaned_data["format"]
         selection = Selection(*(form.cleaned_data[name] for name in ("batch", "family", "origin")))
-        try:
-            downloads.require_assessed(lead)
-        except Failure as failure:
-            form.add_error(None, str(failure))
-        else:
-            blocks = FORMATS[suffix].write(TABLES[kind].columns, downloads.slices_for(lead, kind, selection))
-            name = f"{kind}-{timezone.now():%Y-%m-%d-%H%M}.{suffix}"
-            headers = {"Content-Disposition": content_disposition_header(True, name)}
-            return StreamingHttpResponse(_streamed(blocks), FORMATS[suffix].content_type, headers=headers)
-    context = {
-        "form": form,
-        "tables": TABLES,
-        "unassessed": assessing.awaited_from(lead).first(),
-        "at_stake": lead.episodes.filter(ended_at=None, exposed=False).count(),
-    }
+        blocks = FORMATS[suffix].write(TABLES[kind].columns, downloads.slices_for(lead, kind, selection))
+        name = f"{kind}-{timezone.now():%Y-%m-%d-%H%M}.{suffix}"
+        headers = {"Content-Disposition": content_disposition_header(True, name)}
+        return StreamingHttpResponse(_streamed(blocks), FORMATS[suffix].content_type, headers=headers)
+    at_stake = lead.episodes.filter(ended_at=None, exposed=False).count()
+    context = {"form": form, "tables": TABLES, "at_stake": at_stake}
     return render(request, "api/export.html", context, status=400 if form.errors else 200)
 
 

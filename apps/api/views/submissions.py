@@ -11,26 +11,31 @@ from django.db import transaction
 from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from apps.accounts.access import require_reviewer
+from apps.accounts.access import require_lead, require_reviewer
 from apps.accounts.models import User
 from apps.api import listing, regrading
 from apps.families import support_for
 from apps.grading.models import Grade, Submission
-from apps.reviews import voting
+from apps.reviews import seeing, voting
 from apps.tasks.exposure import expose, is_exposed
 
 PER_PAGE = 50
 
 
-@require_safe
+@require_http_methods(["GET", "HEAD", "POST"])
 def submission_list(request: HttpRequest) -> HttpResponse:
-    filters = listing.Filters(request.GET, require_reviewer(request))
+    user = require_reviewer(request)
+    filters = listing.Filters(request.GET, user)
+    if request.method == "POST":
+        seeing.note_sightings(require_lead(request), filters.covered())
+        return redirect(request.get_full_path())
     grades = Grade.objects.only("submission", "kind", "based_on", "status", "reward")
     found = filters.submissions().defer("answer").prefetch_related("task", Prefetch("grades", grades))
     page = Paginator(found, PER_PAGE).get_page(request.GET.get("page"))
-    return render(request, "submissions/list.html", {"filters": filters, "page": page})
+    covered = filters.covered().count() if user.is_lead else 0
+    return render(request, "submissions/list.html", {"filters": filters, "page": page, "covered": covered})
 
 
 @require_safe

@@ -19,7 +19,7 @@ def decode(draft: Draft, content: bytes) -> str:
         text, encoding = decoding.decode(content)
     except UnicodeError:
         raise limits.NoPreview("This file holds bytes that are not text, and so has no preview.") from None
-    if name := _ENCODINGS.get(encoding):
+    if not content.isascii() and (name := _ENCODINGS.get(encoding)):
         draft.notes.append(f"Not UTF-8: read as {name}.")
     return decoding.NOT_TEXT.sub("\ufffd", text)
 

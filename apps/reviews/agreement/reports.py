@@ -10,9 +10,9 @@ from apps.reviews.agreement.cases import Case, gather
 from apps.reviews.agreement.figures import FEW, Figures
 from apps.reviews.agreement.votes_file import read_votes
 from apps.reviews.models import Item
+from apps.reviews.retiring import is_retired
 
 MANY_TIES = 0.1  # of the items
-from apps.reviews.retiring import is_retired
 
 
 def sample_items(picked: bool) -> QuerySet[Item]:
@@ -70,7 +70,7 @@ def cautions(kind: Figures) -> list[str]:
     if (ties := kind["items_left_out"]["tie"]) > MANY_TIES * kind["items"]:
         notes.append(
             f"People tied on {ties:,} of {kind['items']:,} items, which the rates and kappa leave out. "
-            "Those tend to be the hard ones, so the judge may look better than it is. Ask for one more reviewer."
+            "Those tend to be the hard ones, so the judge may look better than it is. Add a reviewer."
         )
     return notes
 

@@ -14,7 +14,7 @@ MAX_MINUTES = 24 * 60
 MAX_GUIDELINES = 20_000
 
 
-class TermsForm(forms.ModelForm):  # type: ignore[type-arg]
+class TermsForm(forms.ModelForm):
     """What can still be changed once a batch is made."""
 
     attempts = forms.IntegerField(

@@ -1,6 +1,7 @@
 """Which of a batch's tasks a person can be given, and why not the others."""
 
 from datetime import timedelta
+from typing import Any
 
 from django.db.models import Case, Count, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce
@@ -58,7 +59,8 @@ def _episodes(user: User) -> QuerySet[Episode]:
     return Episode.objects.filter(solver=user, origin=Origin.HUMAN)
 
 
-def _entries(batch: Batch, user: User) -> QuerySet[BatchTask]:
+def _entries(batch: Batch, user: User) -> QuerySet[Any]:
+    """Each with `taken` and its `obstacle`."""
     held = Claim.objects.filter(entry=OuterRef("pk"), released_at=None).values("entry")
     just_failed = _episodes(user).filter(ended_at__gt=timezone.now() - RETRY_AFTER)
     conditions = {

@@ -4,7 +4,7 @@ import sys
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
@@ -33,9 +33,7 @@ class Command(BaseCommand):
             with terminal_progress() as progress:
                 with suppress(NoEngine):  # an answer that needs one says so
                     ensure_running(progress, create=False)
-                results = run.run(
-                    record, [(_shown(path), partial(path.open, "rb")) for path in paths], progress
-                )
+                results = run.run(record, [(_shown(path), partial(_open, path)) for path in paths], progress)
         except KeyboardInterrupt:
             raise CommandError("Interrupted. Run the same command again to finish.", returncode=130) from None
         report = Report.model_validate(record.report)
@@ -46,6 +44,10 @@ class Command(BaseCommand):
             self.stdout.write("\n".join(_lines(report)))
         if report.has_faults or not results:
             raise SystemExit(1)
+
+
+def _open(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def _shown(path: Path | str) -> str:
