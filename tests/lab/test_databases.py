@@ -7,10 +7,12 @@ import pytest
 from django.urls import reverse
 
 from apps.grading import submissions
+from apps.jobs.progress import silent
 from apps.lab.access import REASON
 from apps.lab.stepping_in import databases
 from apps.lab.stepping_in.inside import query
 from apps.tasks.exposure import expose
+from apps.tasks.folders import obtain
 from tests.support import folders
 
 ENDLESS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n)"
@@ -70,7 +72,7 @@ def test_the_page_shows_rows_as_text_a_page_at_a_time_and_keeps_a_refused_query(
     fill = f"{ENDLESS} INSERT INTO entries SELECT NULL, '<b>', i, '' FROM n LIMIT {databases.PAGE_ROWS};"
     systems = {"ledger": (folders.LEDGER_MODULE, folders.LEDGER_SQL + fill)}
     task = folders.make_general_task(tmp_path, helper_image, systems=systems)
-    answer = submissions.store(task.revision, "model", None, "a model", folder=task.current_folder.folder)
+    answer = submissions.store(task.revision, "model", None, "a model", folder=obtain(task, silent))
     client.force_login(lead)
     url = reverse("lab:databases", args=[answer.pk])
     assert "entries" not in client.get(url).text

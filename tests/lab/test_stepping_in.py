@@ -15,6 +15,7 @@ from apps.grading import submissions
 from apps.grading.models import Origin, Submission
 from apps.jobs import runner
 from apps.jobs.errors import Failure
+from apps.jobs.progress import silent
 from apps.lab.access import REASON
 from apps.lab.stepping_in import shells
 from apps.sandboxes import archive, cleanup, live, names
@@ -22,6 +23,7 @@ from apps.sandboxes.changes import changes
 from apps.sandboxes.engine import images
 from apps.sandboxes.errors import SandboxesFull
 from apps.tasks.exposure import expose
+from apps.tasks.folders import obtain
 from tests.grading.rubrics import rule
 from tests.support import folders, rows
 from tests.support.toys import FIX, MARKER, code_task, sh, terminal_task
@@ -203,7 +205,7 @@ def test_an_answer_that_came_without_an_episode_can_be_continued(play, lead, tmp
         None,
         "a model",
         answer="余额是 100.50",
-        folder=task.current_folder.folder,
+        folder=obtain(task, silent),
     )
     assert sh(ready(continuing.start(answer, lead, "debugging")), "cat answer.md") == "余额是 100.50"
 
