@@ -19,6 +19,7 @@ from apps.sandboxes import frozen, helper_image
 from apps.sandboxes.box import Box
 from apps.sandboxes.freeze import image_of
 from apps.sandboxes.limits import limits_for
+from apps.sandboxes.models import Sandbox
 from apps.sandboxes.preparation import prepare
 from apps.sandboxes.scratch import scratch
 from apps.tasks import amendments
@@ -63,7 +64,6 @@ def trial_of(submission: Submission, terms: Terms, progress: Progress) -> Trial:
         with scratch(helper_image.TAG, limits_for(spec), heartbeat=lambda: progress(stage)) as container:
             yield container
 
-    begun = snapshot.sandbox.first_started_at if snapshot else None
     endpoint = endpoints.configured()
     return Trial(
         submission.answer,
@@ -74,12 +74,19 @@ def trial_of(submission: Submission, terms: Terms, progress: Progress) -> Trial:
         helper=helper,
         options=terms.version.options,
         changes=terms.changes,
-        begun_at=begun.timestamp() if begun else 0,
+        begun_at=_begun_at(snapshot.sandbox) if snapshot else 0,
         judge=Judge(endpoint, settings.MIMO_JUDGE_SECONDS, settings.MIMO_JUDGE_PARALLEL)
         if endpoint
         else None,
         earlier=_earlier(submission, terms),
     )
+
+
+def _begun_at(sandbox: Sandbox) -> float:
+    """Work that continues a submission began when that did."""
+    while sandbox.source:
+        sandbox = sandbox.source.sandbox
+    return sandbox.first_started_at.timestamp() if sandbox.first_started_at else 0
 
 
 def _materials(submission: Submission, terms: Terms, progress: Progress) -> Materials:

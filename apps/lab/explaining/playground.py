@@ -79,7 +79,7 @@ def _performed(play: Play, progress: Progress) -> Submission:
     submission = perform(
         play.revision, Origin.PROBE, _name(play), patch=patch, script=script, progress=progress
     )
-    calls = Event.objects.filter(episode__submissions=submission, data__has_key="command")
+    calls = Event.objects.filter(episode__submissions=submission, kind="tool", data__name="bash")
     if script and (call := calls.order_by("pk").last()):
         play.script_output = (
             f"{call.data.get('output', '')}\n[Exit code {call.data.get('exit_code')}]".lstrip()
