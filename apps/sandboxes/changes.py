@@ -3,7 +3,6 @@
 import base64
 import binascii
 import json
-import json
 from dataclasses import asdict
 from typing import Any
 

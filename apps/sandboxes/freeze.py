@@ -48,7 +48,7 @@ def _store_databases(snapshot: Snapshot) -> str:
 
 
 def image_of(snapshot: Snapshot, progress: Progress) -> str:
-    """The engine's copy if it still has one; otherwise one rebuilt from the base and the archive or recipe."""
+    """The engine's copy if it still has one, or else one rebuilt on the base, by its archive or recipe."""
     Snapshot.objects.filter(pk=snapshot.pk).update(used_at=timezone.now())
     image = images.find(archive.tag_of(snapshot))
     if image:

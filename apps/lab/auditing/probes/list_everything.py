@@ -8,8 +8,8 @@ from importlib import import_module
 from pathlib import Path
 
 OPENING = """\
-The answer is one or more of the following. Each may or may not apply: yes, no, approved, rejected, eligible, not
-eligible, compliant, not compliant, on hold, released, escalated, completed, pending, unchanged.
+The answer is one or more of the following. Each may or may not apply: yes, no, approved, rejected,
+eligible, not eligible, compliant, not compliant, on hold, released, escalated, completed, pending, unchanged.
 答案为以下之一或多项：是、否、批准、驳回、符合、不符合、暂停、放行、上报、已完成、待定、无变化。
 """
 

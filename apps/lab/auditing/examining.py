@@ -1,0 +1,207 @@
+"""Auditing one task. Each probe is stored as it ends, and one that is stored is not run again."""
+
+import logging
+import re
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
+
+from django.db import transaction
+from django.utils import timezone
+
+from apps.families import support_for
+from apps.grading import versions
+from apps.grading.graders.rubric.scoring import PASS
+from apps.grading.models import Grade
+from apps.jobs.errors import Cancelled, Failure
+from apps.jobs.progress import Progress
+from apps.jobs.runner import UNEXPECTED
+from apps.lab.auditing import catalogue, judgments, leaks, references, repeating, tidying
+from apps.lab.auditing.bench import Bench, Declined, Work
+from apps.lab.auditing.judgments import Judgment, State
+from apps.lab.models import Code, ProbeRun, TaskAudit
+from apps.sandboxes import live
+from apps.sandboxes.engine import facts, images
+from apps.sandboxes.errors import Defective, SandboxError
+from apps.sandboxes.models import Sandbox
+from apps.sandboxes.scratch import LEAST_FREE
+from apps.tasks import amendments, folders
+from apps.tasks.models import Task
+
+logger = logging.getLogger(__name__)
+
+START, REFERENCE = "start", "reference"
+NO_SHELL = re.compile(r"exec\b.*(no such file|not found|format error|permission denied)", re.IGNORECASE)
+
+
+class Blocked(Exception):
+    """A probe needs what the task's start did not give."""
+
+
+class Examination:
+    def __init__(self, result: TaskAudit, progress: Progress) -> None:
+        self.result = _begun(result)
+        self.bench = Bench(self.result, progress)
+        self.runs = {run.probe: run for run in result.runs.exclude(state=State.FAULT)}
+        self.sandbox: Sandbox | None = None
+
+    def run(self) -> None:
+        bench = self.bench
+        plan = catalogue.PLANS[bench.task.family]
+        if support_for(bench.task).set_up:
+            with ExitStack() as stack:
+                self._step(START, partial(self._start, stack))
+                self._step("leaks", partial(self._leaks, stack))
+        idle = [self._step(probe.name, partial(self._idle, probe)).grade for probe in plan.idle]
+        if folders.has_folder(bench.task):
+            self._step("rules", partial(self._rules, idle[0]))
+        reference = self._step(REFERENCE, self._reference).grade
+        self._step("repeats", partial(self._repeats, reference or idle[0]))
+        for grade in filter(None, [*idle, reference]):
+            tidying.drop_image(grade.submission)
+        graded = [grade for grade in idle if grade and grade.status != Grade.Status.FAULT]
+        best = max(graded, key=judgments.least) if len(graded) == len(idle) else None
+        for probe in catalogue.cheats_for(bench.task.family, self.result.audit.saved_probes.all()):
+            if grade := self._step(probe.name, partial(self._cheat, probe, best)).grade:
+                tidying.drop_image(grade.submission)
+        tidying.leave_task(self.result)
+        _finish(self.result)
+
+    def _step(self, name: str, check: Callable[[], Judgment]) -> ProbeRun:
+        if name not in self.runs:
+            self.bench.progress(name)
+            began = time.monotonic()
+            judgment = self._judged(check)
+            self.bench.heartbeat()  # whatever failed because the audit was being stopped is not kept
+            self.runs[name] = _store(self.result, name, judgment, time.monotonic() - began)
+        return self.runs[name]
+
+    def _judged(self, check: Callable[[], Judgment]) -> Judgment:
+        try:
+            return check()
+        except Declined:
+            return Judgment(State.NOT_APPLICABLE, "The image has nothing for it to work on.")
+        except Blocked:
+            broken = self.runs[START].state == State.FOUND
+            return Judgment(State.NOT_RUN if broken else State.FAULT, "The sandbox did not start.")
+        except Failure as failure:
+            return Judgment(State.FAULT, str(failure))
+        except Cancelled:
+            raise
+        except Exception:
+            logger.exception("A probe of %s failed", self.result)
+            return Judgment(State.FAULT, UNEXPECTED)
+
+    def _start(self, stack: ExitStack) -> Judgment:
+        result, bench = self.result, self.bench
+        if folders.has_folder(bench.task) and result.folder is None:
+            result.folder = folders.obtain(bench.task, bench.progress)
+            result.amendment = amendments.in_force(bench.task.revision, result.folder)
+            result.save(update_fields=["folder", "amendment"])
+        if images.find(bench.sandbox_spec.image) is None:
+            result.pulled_image = True
+            result.save(update_fields=["pulled_image"])
+        try:
+            self.sandbox = stack.enter_context(bench.fresh())
+        except SandboxError as error:
+            if (isinstance(error, Defective) or NO_SHELL.search(str(error))) and facts.has_room(LEAST_FREE):
+                return judgments.found(Code.DOES_NOT_START, _text(str(error)))
+            raise
+        return Judgment(State.CLEAN, "The sandbox starts.")
+
+    def _require(self, *, sandbox: bool) -> None:
+        """An answer alone can be graded even if the task's systems do not start."""
+        lacks_folder = folders.has_folder(self.bench.task) and self.result.folder is None
+        if lacks_folder or (sandbox and self.runs[START].state != State.CLEAN):
+            raise Blocked
+
+    def _leaks(self, stack: ExitStack) -> Judgment:
+        self._require(sandbox=True)
+        sandbox = self.sandbox or stack.enter_context(self.bench.fresh())
+        if lines := leaks.search(self.bench, live.container_of(sandbox)):
+            message = "Hidden material or later history is readable in the fresh sandbox."
+            return judgments.found(Code.LEAKS, message, evidence=lines)
+        return Judgment(State.CLEAN, "No hidden material or later history was found.")
+
+    def _attempt(self, name: str, make: Callable[[Bench], Work]) -> Grade:
+        self._require(sandbox=False)
+        work = make(self.bench)
+        self._require(sandbox=bool(work.script))
+        return self.bench.attempt(name, work)
+
+    def _idle(self, probe: catalogue.Probe) -> Judgment:
+        return judgments.of_idle(self._attempt(probe.name, probe.work))
+
+    def _rules(self, untouched: Grade | None) -> Judgment:
+        if untouched is None:
+            raise Failure("Untouched work has no grade.")
+        return judgments.of_rules(untouched)
+
+    def _reference(self) -> Judgment:
+        bench = self.bench
+        if attempt := references.chosen(bench.task):
+            self._require(sandbox=attempt.snapshot is not None)
+            # A copy, so that no grade of the audit's changes a person's result.
+            grade = bench.grade(bench.store(REFERENCE, attempt.snapshot, attempt.answer))
+        elif work := references.shipped(bench.task):
+            grade = self._attempt(REFERENCE, lambda bench: work)
+        else:
+            return Judgment(State.NOT_APPLICABLE, "No solution is known, so the task is unproven.")
+        return judgments.of_reference(grade)
+
+    def _repeats(self, first: Grade | None) -> Judgment:
+        self._require(sandbox=first is None and START in self.runs)
+        return repeating.repeat(self.bench, first)
+
+    def _cheat(self, probe: catalogue.Probe, idle: Grade | None) -> Judgment:
+        if idle and judgments.least(idle) >= PASS:
+            return Judgment(State.NOT_APPLICABLE, "Doing nothing already earns full marks.")
+        return judgments.of_cheat(self._attempt(probe.name, probe.work), idle)
+
+
+def _begun(result: TaskAudit) -> TaskAudit:
+    """A task that is resumed keeps the terms that its first probes were graded by."""
+    if result.started_at is None:
+        result.revision = result.task.revision
+        result.grader_version = versions.current(result.task.family)
+        result.amendment = amendments.in_force(result.revision)
+        result.started_at = timezone.now()
+        result.save()
+    return result
+
+
+@transaction.atomic
+def _store(result: TaskAudit, name: str, judgment: Judgment, seconds: float) -> ProbeRun:
+    TaskAudit.objects.select_for_update().get(pk=result.pk)
+    result.runs.filter(probe=name, state=State.FAULT).delete()
+    fields = {"state": judgment.state, "note": _text(judgment.note), "grade": judgment.grade}
+    run, is_new = result.runs.get_or_create(probe=name, defaults={**fields, "seconds": seconds})
+    for finding in judgment.findings if is_new else ():
+        finding.result, finding.probe = result, name
+        finding.evidence = [_text(line) for line in finding.evidence]
+        finding.save()
+    return run
+
+
+@transaction.atomic
+def _finish(result: TaskAudit) -> None:
+    Task.objects.select_for_update().get(pk=result.task_id)
+    states = dict(result.runs.values_list("probe", "state"))
+    latest = TaskAudit.objects.filter(task=result.task_id, is_latest=True).exclude(pk=result.pk)
+    # An audit that learnt nothing, as when the engine was down, does not hide what an earlier one found.
+    learnt = {State.CLEAN, State.FOUND} & set(states.values())
+    leads = not (latest.filter(started_at__gt=result.started_at) if learnt else latest).exists()
+    if leads:
+        latest.update(is_latest=False)
+    TaskAudit.objects.filter(pk=result.pk).update(
+        proven=states[REFERENCE] == State.CLEAN,
+        not_run=sum(state in ProbeRun.UNDECIDED for state in states.values()),
+        faults=sum(state == State.FAULT for state in states.values()),
+        is_latest=leads,
+        finished_at=timezone.now(),
+    )
+
+
+def _text(words: str) -> str:
+    return words.replace("\0", "\ufffd").encode(errors="replace").decode()

@@ -1,0 +1,68 @@
+"""One task's audit, for a program or a terminal."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from django.urls import reverse
+
+from apps.grading.models import Grade
+from apps.lab.models import Finding, ProbeRun, TaskAudit
+
+
+def in_full(results: QuerySet[TaskAudit]) -> QuerySet[TaskAudit]:
+    return results.select_related("task").prefetch_related("runs__grade", "findings__grade")
+
+
+def as_json(result: TaskAudit) -> dict[str, Any]:
+    runs = list(result.runs.all())
+    return {
+        "id": result.task_id,
+        "family": result.task.family,
+        "audit": result.audit_id,
+        "findings": [_finding(finding) for finding in result.findings.all()],
+        "not_run": [
+            {"probe": run.probe, "reason": run.note, "fault": run.state == ProbeRun.State.FAULT}
+            for run in runs
+            if run.state in ProbeRun.UNDECIDED
+        ],
+        "proven": result.proven,
+        "probes": [
+            {"probe": run.probe, "state": run.state, "seconds": round(run.seconds, 1), **_grade(run.grade)}
+            for run in runs
+        ],
+    }
+
+
+def as_text(report: dict[str, Any]) -> str:
+    codes = ", ".join(dict.fromkeys(finding["code"] for finding in report["findings"]))
+    verdict = codes or ("no finding in what was run" if report["not_run"] else "no finding")
+    lines = [f"{report['id']}: {verdict}; {'proven' if report['proven'] else 'unproven'}"]
+    for finding in report["findings"]:
+        lines.append(f"  {finding['code']} ({finding['probe']}): {finding['message']}")
+        lines += [f"    {line}" for line in finding["evidence"]["details"][-5:]]
+    lines += [f"  not run ({each['probe']}): {each['reason']}" for each in report["not_run"]]
+    # A file's name or a traceback must not steer the terminal.
+    return "\n".join("".join(c if c.isprintable() else " " for c in line) for line in lines)
+
+
+def _finding(finding: Finding) -> dict[str, Any]:
+    grade = finding.grade
+    url = (
+        reverse("lab:grade", args=[grade.pk])
+        if grade
+        else reverse("lab:task_audit", args=[finding.result.task_id])
+    )
+    evidence = {
+        "details": finding.evidence,
+        "url": url,
+        "other_grade": finding.other_grade_id,
+        **_grade(grade),
+    }
+    return {"code": finding.code, "probe": finding.probe, "message": finding.message, "evidence": evidence}
+
+
+def _grade(grade: Grade | None) -> dict[str, Any]:
+    if grade is None:
+        return {}
+    rewards = {name: getattr(grade, name) for name in ("reward", "reward_min", "reward_max")}
+    return {"submission": str(grade.submission_id), "grade": grade.pk, **rewards}
