@@ -1,4 +1,4 @@
-"""What reviews do when a grade comes in, when a rubric changes, and when a queue wants another number of reviewers."""
+"""What reviews do when a grade comes in, a rubric changes, or a queue wants more or fewer reviewers."""
 
 from typing import Any
 

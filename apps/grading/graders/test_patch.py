@@ -9,7 +9,8 @@ from apps.tasks.specs import CodeSpec
 
 from . import tampering
 from .counts import read_counts
-from .outcome import Outcome, Trial
+from .options import CodeOptions
+from .outcome import Outcome, Suspicion, Trial
 from .test_runs import TEST_STEP, out_of_time, scored
 
 APPLY_SECONDS = 300
@@ -17,10 +18,19 @@ COMPARED_BYTES = 64 * MIB
 # Without --reject, git applies every hunk or none.
 TOLERANT = ["--ignore-whitespace", "-C1"]
 NOT_APPLIED = "The hidden tests could not be applied over your changes, so nothing was graded."
+BROKEN = Outcome("fault", "The hidden tests do not apply even to the untouched task. The task is broken.")
+CORRUPTED = Outcome(
+    "graded",
+    "The hidden tests could not be put in place over your changes, which scores 0.",
+    reward=0.0,
+    warnings=[Suspicion("testbed-corrupted", "No test ran: resetting or patching the tests' files failed.")],
+)
 
 
 def grade(spec: CodeSpec, trial: Trial) -> Outcome:
     patch = spec.test_patch.encode()
+    if CodeOptions.model_validate(trial.options).reset_paths:
+        return _grade_after_reset(spec, trial, patch)
     with trial.submitted() as box:
         suspicions = tampering.inspect(trial, box, spec.cwd)
         attempts = {"Applying the hidden tests": [], "Applying the hidden tests tolerantly": TOLERANT}
@@ -30,6 +40,31 @@ def grade(spec: CodeSpec, trial: Trial) -> Outcome:
             if applied.ok:
                 return tampering.warned(_test(spec, trial, box), suspicions)
     return _refuse(spec, trial, patch, complaint=applied.errors.decode(errors="replace"))
+
+
+def _grade_after_reset(spec: CodeSpec, trial: Trial, patch: bytes) -> Outcome:
+    """As Xiaomi's harness does: edits to the patch's paths are dropped, and nothing is refused."""
+    with trial.original() as original:
+        name = "Checking the hidden tests on the untouched task"
+        if not trial.run(
+            original, name, _apply(spec, "--check"), cwd="/", stdin=patch, timeout=APPLY_SECONDS
+        ).ok:
+            return BROKEN
+        paths = "".join(f"{path}\0" for path in sorted(_paths(spec, original, patch))).encode()
+        # The solver may have committed. A baseline that is made again is another commit, but the same tree.
+        tree = original.run(["git", "-C", spec.cwd, "rev-parse", "HEAD^{tree}"])
+        if not tree.ok:
+            return Outcome("fault", "The untouched task has no commit to reset the tests' files to.")
+    with trial.submitted() as box:
+        suspicions = tampering.inspect(trial, box, spec.cwd)
+        reset = script("reset-paths", spec.cwd, tree.output.decode().strip())
+        for name, command, stdin, shown in (
+            ("Resetting the hidden tests' paths", reset, paths, f"git checkout {reset[-1]} -- PATHS"),
+            ("Applying the hidden tests", _apply(spec), patch, ""),
+        ):
+            if not trial.run(box, name, command, cwd="/", stdin=stdin, timeout=APPLY_SECONDS, shown=shown).ok:
+                return CORRUPTED
+        return tampering.warned(_test(spec, trial, box), suspicions)
 
 
 def _test(spec: CodeSpec, trial: Trial, box: Box) -> Outcome:
@@ -58,9 +93,7 @@ def _refuse(spec: CodeSpec, trial: Trial, patch: bytes, complaint: str) -> Outco
         check = _apply(spec, *TOLERANT, "--check")
         name = "Checking the hidden tests on the untouched task"
         if not trial.run(original, name, check, cwd="/", stdin=patch, timeout=APPLY_SECONDS).ok:
-            return Outcome(
-                "fault", "The hidden tests do not apply even to the untouched task. The task is broken."
-            )
+            return BROKEN
         obstacles = {
             path: _obstacle(spec.cwd, path, original, submitted) for path in _paths(spec, original, patch)
         }

@@ -17,7 +17,7 @@ from apps.tasks.models import Amendment, CurrentFolder, Task, TaskFolder, TaskRe
 
 @dataclass(frozen=True)
 class Start:
-    """What an editor is filled in with. All of it is immutable, so a form means the same whenever it is sent."""
+    """What an editor is filled in with. It is immutable, so a form means the same whenever it is sent."""
 
     original: Original
     parent: Amendment | None

@@ -1,0 +1,85 @@
+import subprocess
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from apps.lab.changing import check_code, diffs, patches
+from apps.lab.changing.merging import merged
+from apps.lab.changing.typed import as_shown, restored
+from tests.support import rows
+from tests.support.toys import EDIT_TESTS
+
+texts = st.text("ab \r\n")
+
+
+@given(texts, texts)
+def test_what_was_typed_is_kept_and_what_was_not_edited_is_the_original(original, typed):
+    assert restored(as_shown(original).replace("\n", "\r\n"), original) == original
+    original = original.replace("\r", "\r\n")
+    assert as_shown(restored(typed, original)) == as_shown(typed)
+
+
+def test_each_line_keeps_its_own_ending():
+    assert restored("head\r\nONE\r\nnew\r\ntwo\r\nfoot\r\n", "head\none\r\ntwo\r\nfoot\n") == (
+        "head\nONE\r\nnew\r\ntwo\r\nfoot\n"
+    )
+
+
+@pytest.mark.parametrize(
+    "patch",
+    [
+        EDIT_TESTS + rows.new_file_patch("run.sh", "true", "100755"),
+        "--- a/x\n+++ b/x\n@@ -1,2 +1,2 @@ def f():\n-a\n+b\n\n\n--- a/y\n+++ b/y\n@@ -1 +1 @@\n-a\r\n+b\r\n",
+        "diff --git a/e b/e\nnew file mode 100644\n",
+        "--- a/x\n+++ b/x\n@@ -1 +1 @@\n-a\n\\ No newline at end of file\n+b\n",
+    ],
+)
+def test_a_sound_patch_is_left_alone(patch):
+    assert patches.recounted(patch) == patch
+
+
+def test_git_sees_a_line_that_was_added_by_hand(tmp_path):
+    patch = patches.recounted("--- /dev/null\n+++ b/x\n@@ -0,0 +1 @@\n+one\n+two")
+    listed = subprocess.run(
+        ["git", "apply", "--numstat"], input=patch.encode(), cwd=tmp_path, capture_output=True
+    )
+    assert listed.stdout == b"2\t0\tx\n"
+
+
+@pytest.mark.parametrize(
+    ("patch", "words"),
+    [
+        ("def test(): pass", "names no file"),
+        ("@@ -1 +1 @@\n-a\n+b", "name its file"),
+        ("--- a/x\n+++ b/x\n@@ -1 +1 @@\n-a\nb", "Line 5"),
+        ("--- a/x\n+++ b/x\n@@ -1 +1 @@", "changes nothing"),
+    ],
+)
+def test_what_is_no_patch_is_refused(patch, words):
+    with pytest.raises(patches.NotAPatch, match=words):
+        patches.recounted(patch)
+
+
+def test_check_code_is_read_and_never_run(tmp_path):
+    code = f"open({str(tmp_path / 'ran')!r}, 'w')\n"
+    code += "from __future__ import annotations\ndef outer():\n def inner(): 1"
+    assert check_code.syntax_problem(code) == ""
+    found = [check_code.defines(name, code, "shared = 1") for name in ("outer", "inner", "open", "shared")]
+    assert found == [True, False, False, True] and not list(tmp_path.iterdir())
+    assert check_code.syntax_problem("x = 1\nreturn x").startswith("Line 2")
+
+
+def test_a_difference_marks_the_words_that_changed():
+    [difference] = diffs.between({"a": "总额是 100 元", "b": "same"}, {"a": "总额是 250 元", "b": "same"})
+    marked = [(line.kind, text) for line in difference.lines for text, differs in line.pieces if differs]
+    assert marked == [("removed", "100"), ("added", "250")]
+
+
+def test_merging_keeps_both_sides_edits():
+    base = {"items": {"a": {"weight": 2}}}
+    theirs = {"items": {"a": {"weight": 2, "tier": "sanity"}, "b": None}, "check_code": "theirs"}
+    assert merged(base, {"check_code": "mine"}, theirs) == {
+        "items": {"a": {"tier": "sanity"}, "b": None},
+        "check_code": "mine",
+    }
