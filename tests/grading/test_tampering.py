@@ -70,6 +70,7 @@ def test_deleted_configuration_is_named(box, toy_image):
     assert warning.message.endswith(": /app/sub/pytest.ini (deleted).")
 
 
+@pytest.mark.full
 def test_a_search_that_fails_is_said_so_and_costs_no_reward(attempt):
     grade = attempt(code_task(), f"{FIX}; rm /usr/bin/sha256sum; touch conftest.py")
     assert (grade.reward, list(said(grade))) == (1, ["not-inspected"])

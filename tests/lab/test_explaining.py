@@ -70,7 +70,7 @@ def test_patches_are_explained_and_compared_test_by_test(client, lab, lead, play
     assert client.get(file, {"name": "hidden.patch", "grade": grade.pk}).content == patch.encode()
 
     both = compared(client, failing, passing).context
-    assert [(pair.name, pair.differs) for pair in both["page"]][0] == (hidden, True)
+    assert (both["page"][0].name, both["page"][0].differs) == (hidden, True)
     assert (both["differing_tests"], [file["path"] for file in both["terms"]["files"]]) == (
         1,
         ["hidden.patch"],
@@ -82,6 +82,7 @@ def test_patches_are_explained_and_compared_test_by_test(client, lab, lead, play
     assert "could not be applied" in refused.text and "no patch at all</textarea>" in refused.text
 
 
+@pytest.mark.full
 def test_a_guards_path_and_a_reports_traces_are_shown(client, lab, play):
     tests = [{"name": "test_sum", "status": "failed", "trace": "the trace"}]
     script = """
@@ -98,7 +99,8 @@ def test_a_guards_path_and_a_reports_traces_are_shown(client, lab, play):
 
 
 def test_a_traceback_is_marked_in_the_rules_code(client, lab, helper_image, transactional_db, tmp_path):
-    helpers = "from __future__ import annotations\r\n\r\ndef unused():\r\n    pass\r\ndef share(n):\r\n    return 1 / n\r\n"
+    helpers = "from __future__ import annotations\r\n\r\n"
+    helpers += "def unused():\r\n    pass\r\ndef share(n):\r\n    return 1 / n\r\n"
     code = "def other(w):\n    pass\n\ndef check(w):\n    n = 0\n    return share(n)\n"
     task = folders.make_general_task(
         tmp_path, "image", items=[rule("check")], check_code=code, helpers=helpers

@@ -1,5 +1,6 @@
 """The files that decide how tests are run, and which part of each does."""
 
+# ruff: noqa: SIM905
 import json
 import re
 import tomllib
@@ -8,26 +9,26 @@ from fnmatch import fnmatchcase
 
 CONFIGURATION, RUNNER = "test-config-touched", "runner-touched"
 
-_SETTINGS = (
-    "conftest.py pytest.ini .pytest.ini pytest.toml .pytest.toml tox.ini noxfile.py .coveragerc "
-    "jest.config.* jest.setup.* setupTests.* vitest.config.* vitest.setup.* vitest.workspace.* vite.config.* "
-    ".mocharc* mocha.opts karma.conf.* .rspec phpunit.xml*"
-).split()
-_HOOKS = (
-    "sitecustomize.py usercustomize.py sitecustomize/__init__.py usercustomize/__init__.py "
-    "*-packages/*.pth .npmrc .cargo/config .cargo/config.toml .config/go/env "
-    "etc/profile etc/profile.d/* etc/bash.bashrc etc/ld.so.preload .bash_profile .bash_login .profile .bashrc"
-).split()
-_PROGRAMS = (
-    "python python[0-9]* pypy* pytest pytest-3 py.test tox nox uv poetry node nodejs npm npx yarn pnpm bun "
-    "jest vitest mocha go cargo rustc make ctest java mvn gradle ruby rspec bundle php phpunit "
-    "bash sh dash env timeout git"
-).split()
-_MODULES = (
-    "pytest.py pytest.pyc pytest/__init__.py pytest/__main__.py _pytest/*.py pluggy.py pluggy/*.py "
-    "unittest.py unittest.pyc unittest/*.py gradlew mvnw node_modules/jest/* node_modules/jest-*/* "
-    "node_modules/@jest/* node_modules/vitest/* node_modules/@vitest/* node_modules/mocha/*"
-).split()
+_SETTINGS = """
+    conftest.py pytest.ini .pytest.ini pytest.toml .pytest.toml tox.ini noxfile.py .coveragerc
+    jest.config.* jest.setup.* setupTests.* vitest.config.* vitest.setup.* vitest.workspace.* vite.config.*
+    .mocharc* mocha.opts karma.conf.* .rspec phpunit.xml*
+""".split()
+_HOOKS = """
+    sitecustomize.py usercustomize.py sitecustomize/__init__.py usercustomize/__init__.py
+    *-packages/*.pth .npmrc .cargo/config .cargo/config.toml .config/go/env
+    etc/profile etc/profile.d/* etc/bash.bashrc etc/ld.so.preload .bash_profile .bash_login .profile .bashrc
+""".split()
+_PROGRAMS = """
+    python python[0-9]* pypy* pytest pytest-3 py.test tox nox uv poetry node nodejs npm npx yarn pnpm bun
+    jest vitest mocha go cargo rustc make ctest java mvn gradle ruby rspec bundle php phpunit
+    bash sh dash env timeout git
+""".split()
+_MODULES = """
+    pytest.py pytest.pyc pytest/__init__.py pytest/__main__.py _pytest/*.py pluggy.py pluggy/*.py
+    unittest.py unittest.pyc unittest/*.py gradlew mvnw node_modules/jest/* node_modules/jest-*/*
+    node_modules/@jest/* node_modules/vitest/* node_modules/@vitest/* node_modules/mocha/*
+""".split()
 
 
 def _json_keys(text: str) -> object:
