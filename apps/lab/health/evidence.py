@@ -26,14 +26,14 @@ class Evidence:
 
 def show(task: Task, viewer: User) -> Evidence:
     """Notes that the viewer has seen these verdicts."""
-    attempts = from_attempts.read(viewer, task.pk)[::-1][:MOST]
+    attempts = from_attempts.read(viewer, [task.pk])[::-1][:MOST]
     episodes = (
         Episode.objects.select_related("assessment", "accepted")
         .prefetch_related("accepted__grades")
         .in_bulk([attempt.id for attempt in attempts])
     )
-    votes = from_reviews.votes_against(task.pk).select_related("reviewer", "item__verdict")
-    blaming = from_reviews.settlements(task.pk).filter(from_reviews.BLAMING)
+    votes = from_reviews.votes_against([task.pk]).select_related("reviewer", "item__verdict")
+    blaming = from_reviews.settlements([task.pk]).filter(from_reviews.BLAMING)
     evidence = Evidence(
         [(attempt, episodes[attempt.id]) for attempt in attempts],
         list(votes.order_by("-pk")[:MOST]),

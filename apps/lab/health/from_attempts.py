@@ -1,7 +1,7 @@
 """Signals from people's own attempts at a task as it now is."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
@@ -45,7 +45,7 @@ class Attempt(NamedTuple):
         return self.first and self.passed and self.seconds < rules.FAST_SECONDS
 
 
-def read(viewer: User, task_id: str = "") -> list[Attempt]:
+def read(viewer: User, only: Sequence[str] = ()) -> list[Attempt]:
     """Ended, unexposed and in earnest. A score that the viewer may not see yet is left out."""
     counts = Q(
         purpose__in=(Purpose.BASELINE, Purpose.PRACTICE),
@@ -56,7 +56,7 @@ def read(viewer: User, task_id: str = "") -> list[Attempt]:
     withheld = set(assessing.awaited_from(viewer).values_list("pk", flat=True))
     rows = (
         baselines.attempts()
-        .filter(Q(task=task_id) if task_id else Q(), solver__isnull=False)
+        .filter(Q(task__in=only) if only else Q(), solver__isnull=False)
         .annotate(counts=counts, reward=official("reward"), at=Coalesce(official("created_at"), "ended_at"))
         .order_by("created_at")
         .values_list(

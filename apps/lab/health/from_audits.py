@@ -20,14 +20,17 @@ class Detail:
     probes: dict[str, list[str]]  # those that found something, by the signal's name
 
 
-def signals(task_id: str = "") -> Iterator[Signal]:
+def signals(only: Sequence[str] = ()) -> Iterator[Signal]:
     """Their counts are in `details`: only the code bears on the rank."""
-    findings = results.latest_findings().filter(Q(result__task=task_id) if task_id else Q())
-    rows = findings.order_by().values_list(
-        "result__task", "result__task__family", "result__finished_at", "code"
-    )
-    for task, family, at, code in rows.distinct():
-        yield Signal(task, EXPECTED.get((family, code), code), 0, 0, at)
+    findings = results.latest_findings().filter(Q(result__task__in=only) if only else Q()).order_by()
+    for (family, code), name in EXPECTED.items():
+        # There may be one for every task. They bring no task back, so their times are not read.
+        expected = Q(result__task__family=family, code=code)
+        for task in set(findings.filter(expected).values_list("result__task", flat=True)):
+            yield Signal(task, name, 0, 0, None)
+        findings = findings.exclude(expected)
+    for task, at, code in findings.values_list("result__task", "result__finished_at", "code").distinct():
+        yield Signal(task, code, 0, 0, at)
 
 
 def details(task_ids: Sequence[str]) -> dict[str, Detail]:

@@ -1,6 +1,6 @@
 """Signals from reviews that find fault with the rubric, and not with the judge."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet
@@ -17,30 +17,30 @@ AGAINST = Q(verdict=Vote.Choice.BAD_RUBRIC)
 BLAMING = Q(cause__in=(Settlement.Cause.ANCHOR, Settlement.Cause.QUESTION))
 
 
-def votes(task_id: str = "") -> QuerySet[Vote]:
+def votes(only: Sequence[str] = ()) -> QuerySet[Vote]:
     """Each reviewer's latest on each item."""
     later = Vote.objects.filter(item=OuterRef("item"), reviewer=OuterRef("reviewer"), pk__gt=OuterRef("pk"))
-    return Vote.objects.filter(_of(task_id), ~Exists(later)).exclude(verdict=Vote.Choice.WITHDRAWN)
+    return Vote.objects.filter(_of(only), ~Exists(later)).exclude(verdict=Vote.Choice.WITHDRAWN)
 
 
-def votes_against(task_id: str = "") -> QuerySet[Vote]:
+def votes_against(only: Sequence[str] = ()) -> QuerySet[Vote]:
     settled = Settlement.objects.filter(item=OuterRef("item"), created_at__gte=OuterRef("created_at"))
-    return votes(task_id).filter(AGAINST, ~Exists(settled))
+    return votes(only).filter(AGAINST, ~Exists(settled))
 
 
-def settlements(task_id: str = "") -> QuerySet[Settlement]:
+def settlements(only: Sequence[str] = ()) -> QuerySet[Settlement]:
     """The latest of each item."""
     later = Settlement.objects.filter(item=OuterRef("item"), pk__gt=OuterRef("pk"))
-    return Settlement.objects.filter(_of(task_id), ~Exists(later))
+    return Settlement.objects.filter(_of(only), ~Exists(later))
 
 
-def signals(task_id: str = "") -> Iterator[Signal]:
-    yield from _counted(RUBRIC_WRONG, votes_against(task_id), votes(task_id))
-    yield from _counted(BLAMED, settlements(task_id).filter(BLAMING), settlements(task_id))
+def signals(only: Sequence[str] = ()) -> Iterator[Signal]:
+    yield from _counted(RUBRIC_WRONG, votes_against(only), votes(only))
+    yield from _counted(BLAMED, settlements(only).filter(BLAMING), settlements(only))
 
 
-def _of(task_id: str) -> Q:
-    return CURRENT & Q(**{TASK: task_id}) if task_id else CURRENT
+def _of(only: Sequence[str]) -> Q:
+    return CURRENT & Q(**{f"{TASK}__in": only}) if only else CURRENT
 
 
 def _counted(name: str, cases: QuerySet[Any], among: QuerySet[Any]) -> Iterator[Signal]:

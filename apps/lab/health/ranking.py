@@ -15,6 +15,7 @@ from apps.tasks import decisions
 from apps.tasks.models import Decision, Standing, Task
 
 SUSPECT, CLEAR = "suspect", "clear"
+FEW = 500  # for so many tasks, the evidence on the others is not read
 
 
 @dataclass(slots=True)
@@ -52,8 +53,11 @@ class Shown:
         return shown
 
 
-def rank(tasks: QuerySet[Task], viewer: User, only: str = "") -> list[Row]:
-    """`only` names the one task of `tasks`, and spares reading the evidence on the others."""
+def rank(tasks: QuerySet[Task], viewer: User) -> list[Row]:
+    listed = list(tasks.values_list("pk", "family", "standing"))
+    if not listed:
+        return []
+    only = [task_id for task_id, _, _ in listed] if len(listed) <= FEW else []
     found = defaultdict(list)
     people = from_attempts.signals(from_attempts.read(viewer, only))
     for signal in chain(from_audits.signals(only), people, from_reviews.signals(only)):
@@ -62,7 +66,7 @@ def rank(tasks: QuerySet[Task], viewer: User, only: str = "") -> list[Row]:
         task: (kind, at) for task, kind, at in decisions.in_force().values_list("task", "kind", "created_at")
     }
     rows = []
-    for task_id, family, standing in tasks.values_list("pk", "family", "standing"):
+    for task_id, family, standing in listed:
         signals, (kind, at) = found.get(task_id, ()), decided.get(task_id, ("", None))
         points = sum(signal.points for signal in signals)
         states: tuple[str, ...] = (kind,) if kind else ()
@@ -82,4 +86,4 @@ def describe(rows: Sequence[Row]) -> list[Shown]:
 
 
 def _is_new(signal: Signal, decided_at: datetime | None) -> bool:
-    return signal.points > 0 and (decided_at is None or signal.at > decided_at)
+    return signal.at is not None and (decided_at is None or signal.at > decided_at)

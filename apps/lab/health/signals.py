@@ -84,7 +84,7 @@ class Signal(NamedTuple):
     name: str  # of its rule
     cases: int
     out_of: int
-    at: datetime  # of the newest case
+    at: datetime | None  # of the newest case, unless it earns no points
 
     @property
     def rule(self) -> Rule:

@@ -11,7 +11,6 @@ from django.views.decorators.http import require_http_methods
 from apps.accounts.access import require_lead
 from apps.jobs.errors import Failure
 from apps.lab.access import lab_view, opened_task
-from apps.lab.auditing import results
 from apps.lab.health import deciding, evidence, filtering, ranking, signals
 from apps.tasks import amendments, search
 from apps.tasks.models import Standing, Task
@@ -45,7 +44,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "rules": signals.RULES.values(),
         "most_points": signals.MOST_POINTS,
         "tasks": present.count(),
-        "audited": results.latest().exclude(task__standing=Standing.DROPPED).count(),
+        "audited": present.filter(audits__is_latest=True).count(),
     }
     return render(request, "lab/health/home.html", context, status=400 if form.errors else 200)
 
@@ -57,7 +56,7 @@ def decide(request: HttpRequest, task_id: str) -> HttpResponse:
     form = deciding.DecisionForm(request.POST if request.method == "POST" else None)
     if _decided(request, form, lambda: [task.pk]):
         return redirect("lab:decide", task.pk)
-    (shown,) = ranking.describe(ranking.rank(Task.objects.filter(pk=task.pk), lead, only=task.pk))
+    (shown,) = ranking.describe(ranking.rank(Task.objects.filter(pk=task.pk), lead))
     context = FORM | {
         "form": form,
         "task": task,
