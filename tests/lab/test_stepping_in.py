@@ -11,7 +11,7 @@ from apps.accounts.models import Role, User
 from apps.api.exporting.tables import TABLES, Selection
 from apps.episodes import caretaker, continuing, headless, lifecycle, systems
 from apps.episodes.models import Episode, State
-from apps.grading import submissions
+from apps.grading import submissions, versions
 from apps.grading.models import Origin, Submission
 from apps.jobs import runner
 from apps.jobs.errors import Failure
@@ -22,6 +22,7 @@ from apps.sandboxes import archive, cleanup, live, names
 from apps.sandboxes.changes import changes
 from apps.sandboxes.engine import images
 from apps.sandboxes.errors import SandboxesFull
+from apps.tasks import amendments
 from apps.tasks.exposure import expose
 from apps.tasks.folders import obtain
 from tests.grading.rubrics import rule
@@ -113,7 +114,7 @@ def test_a_code_shell_is_private_takes_a_place_and_is_never_an_attempt(play, lea
     shell.refresh_from_db()
     assert (shell.state, shell.sandbox.live) == (State.STOPPED, False)
     assert "1 passed" in at_prompt(
-        ready(shells.open_shell(grade, lead)), f"{FIX}; as-grader pytest -k marker"
+        ready(shells.open_shell(grade, lead)), f"{FIX}; as-grader python3 -m pytest -k marker"
     )
 
     assert page in client.get(reverse("lab:shells")).text
@@ -132,6 +133,18 @@ def test_a_patch_that_did_not_apply_is_left_to_hand(play, lead):
     assert "The hidden tests are not in place" in guide and "tests/test_calc.py" in guide
     output = at_prompt(shell, f"test ! -e checks && {shells.briefing_of(shell)['typed']}; ls checks tests")
     assert f"\n{MARKER}.txt" in output and "test_calc.py.rej" in output
+
+
+@pytest.mark.full
+def test_a_shell_has_the_terms_of_its_grade_and_not_those_in_force(play, lead):
+    episode = play()
+    sh(episode, "echo 'other = 1' > tests/test_calc.py")
+    submission = headless.hand_in(episode).submission
+    draft = amendments.draft(episode.revision, {"spec": {"test_command": "cat tests/*.py"}}, lead, "")
+    terms = versions.draft_terms(submission, version=versions.upstream("code"), amendment=draft)
+    grade = runner.finish(submissions.request_grade(submission, terms=terms)).grade
+    output = at_prompt(ready(shells.open_shell(grade, lead)), "as-grader")
+    assert f"def test_{MARKER}" in output and "other = 1" not in output
 
 
 def test_terminal_work_is_regraded_debugged_and_continued_from_its_archive(play, lead):

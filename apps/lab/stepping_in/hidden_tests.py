@@ -62,7 +62,7 @@ def _prepare(spec: CodeSpec | TerminalSpec, trial: Trial, box: Box, command: str
         return briefing
     failed = next((step.result for step in reversed(halting.steps) if not step.result.ok), None)
     complaint = failed.errors.decode(errors="replace").replace("\0", "") if failed else ""
-    problem = outcome.summary if outcome.status == "fault" else "The grader refused this work."
+    problem = "The grader refused this work." if outcome.status == "rejected" else outcome.summary
     return replace(briefing, problem=problem, complaint=complaint[-COMPLAINT_CHARACTERS:])
 
 
