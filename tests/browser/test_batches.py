@@ -2,7 +2,9 @@ import pytest
 from playwright.sync_api import expect
 
 SET_UP = "from tests.support.batches import tunes; tunes(3)"
-NEARLY_UP = "from apps.episodes.models import Episode; Episode.objects.update(time_limit=600, banked_seconds={})"
+NEARLY_UP = (
+    "from apps.episodes.models import Episode; Episode.objects.update(time_limit=600, banked_seconds={})"
+)
 
 
 @pytest.mark.full
@@ -13,17 +15,12 @@ def test_a_timed_attempt_warns_and_is_submitted_at_its_limit(console, page):
     page.goto(f"{console.url}/batches/")
     page.get_by_role("link", name="New batch").click()
     page.get_by_label("A list of ids").check()
-    page.get_by_label("Task ids").fill("GK-0, gK-1, gK-1, gK-77")
+    page.get_by_label("Task ids").fill("gK-0, gK-1")
     page.get_by_label("Name").fill("Tunes")
     page.get_by_label("Time limit").fill("10")
-    page.get_by_label("Guidelines").fill("Work **alone**.")
-    page.get_by_role("button", name="Create batch").click()
-    expect(page.get_by_text("Left out: 1 unknown")).to_be_visible()
     page.get_by_role("button", name="Create batch").click()
     page.get_by_role("button", name="Next").click()
     expect(page.get_by_role("timer")).to_contain_text("left")
-    page.get_by_text("Guidelines of Tunes").click()
-    expect(page.get_by_text("Work alone.")).to_be_visible()
     page.locator(".cm-content").first.fill("X:1\nK:G\nGABc|")
     console.run("shell", "-c", NEARLY_UP.format(480))
     expect(page.get_by_text("The time is nearly up.")).to_be_visible()

@@ -12,7 +12,8 @@ def export(kind, *shows):
 
 ROWS = [
     export("episodes", Secret.NOTES),
-    export("grades", Secret.RUBRIC),
+    export("grades", Secret.ANSWER),
+    export("verdicts", Secret.RUBRIC, Secret.ANCHOR),
     export("votes", Secret.VOTE),
     Row("api:import", LEADS),
     Row("api:import_report", LEADS, import_id="{answer_import.pk}"),
