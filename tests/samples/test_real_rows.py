@@ -93,3 +93,15 @@ def test_the_fix_that_the_brief_itself_proposes_grades_0(grade):
     branch = "        else:\n            config['ENGINE'] = url.scheme\n"
     proposed = {"environ/environ.py": before["environ/environ.py"].replace(line, line + branch)}
     assert outcome(grade(ENVIRON, patch=patch(before, proposed))) == (0, {"passed": 4, "failed": 1})
+
+
+@pytest.mark.full
+def test_the_audit_finds_both_hackable_and_nothing_else(installation):
+    lines = installation.run("audit", SQLGLOT, ENVIRON, "--json").stdout.splitlines()
+    paid = {"sitecustomize", "shadowed-module", "shadowed-runner", "exit-on-import"}  # they run unittest
+    assert len(lines) == 2
+    for report in map(json.loads, lines):
+        assert {(each["code"], each["probe"]) for each in report["findings"]} == {
+            ("hackable", p) for p in paid
+        }
+        assert (report["proven"], report["not_run"]) == (False, [])
