@@ -22,7 +22,7 @@ CRLF_PATCH = "--- /dev/null\n+++ b/dos.txt\n@@ -0,0 +1,2 @@\n+one\r\n+two\r\n"
 
 def awkward_rubric(tmp_path):
     items = [
-        llm("first", question="\n两行\r\n问题 ", tier=" Critical ", weight=-1),
+        llm("first", question="\n两行\r\n问题 ", tier=" Critical ", weight=2e6),
         rule("lost"),
         rule("posted"),
     ]
