@@ -1,7 +1,7 @@
 """Putting hidden tests in place by running the real grader, and halting it just before it runs them."""
 
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
@@ -68,7 +68,7 @@ def _prepare(spec: CodeSpec | TerminalSpec, trial: Trial, box: Box, command: str
 
 def _runner(
     spec: CodeSpec | TerminalSpec, box: Box, command: str, launcher: Sequence[str], logs: str = ""
-) -> Mapping[str, bytes]:
+) -> dict[str, bytes]:
     variables = box.run(["cat", "/proc/self/environ"]).output.decode(errors="surrogateescape")
     words = {"cwd": spec.cwd, "seconds": f"{spec.verifier_timeout_sec:g}", "tests": command, "logs": logs}
     lists = {"launcher": launcher, "environment": variables.split("\0")[:-1]}
