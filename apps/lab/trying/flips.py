@@ -8,7 +8,7 @@ from apps.grading.models import Grade
 from apps.lab.models.trying import Regrade, Run
 
 Change = Regrade.Change
-FLIPPED = Q(change__in=[Change.UP, Change.DOWN, Change.ITEMS]) | Q(raised__gt=0) | Q(lowered__gt=0)
+FLIPPED = Q(change__in=[Change.UP, Change.DOWN, Change.ITEMS])
 VIEWS: dict[str, tuple[str, Q]] = {
     "flips": ("All flips", FLIPPED),
     **{each.value: (each.label, Q(change=each)) for each in Change},

@@ -17,6 +17,7 @@ def run_with_a_flip(world):
     regrade = Regrade(run=run, submission=world.submission, version=run.version)
     flips.note(regrade, world.grade, world.grade)
     regrade.flips, regrade.lowered = [{"id": Secret.RUBRIC.value, "before": 1, "after": 0}], 1
+    regrade.change = Regrade.Change.ITEMS
     regrade.save()
     return run.pk
 
