@@ -74,7 +74,7 @@ def _commands(snapshot: Snapshot, skipped: str) -> Iterator[str]:
 
 
 def _written(target: str, content: bytes) -> str:
-    """As text where that is exact, so that it can be read and edited. A form would change a carriage return."""
+    """As text where that is exact, so that it can be edited. A form would change a carriage return."""
     text = content.decode(errors="replace")
     if text.encode() == content and text.endswith("\n") and not re.search(f"[\0\r]|{END}", text):
         return f"cat >{target} <<'{END}'\n{text}{END}"
