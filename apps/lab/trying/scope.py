@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, Prefetch, QuerySet
+from django.db.models import Exists, OuterRef, Prefetch, QuerySet, prefetch_related_objects
 
 from apps.grading import versions
 from apps.grading.models import Grade, GraderVersion, Origin, Submission
@@ -91,10 +91,8 @@ def loaded(chosen: Mapping[UUID, Terms]) -> Iterator[tuple[Submission, Terms]]:
     """With all that counting their judge calls needs, a few at a time."""
     ids = list(chosen)
     for start in range(0, len(ids), AT_ONCE):
-        found = Submission.objects.filter(pk__in=ids[start : start + AT_ONCE]).prefetch_related(
-            *("task", "revision", "folder"),
-            Prefetch("grades", Grade.objects.defer("breakdown")),
-            "grades__verdicts",
-            *("grades__grader_version", "grades__amendment", "grades__job"),
-        )
+        found = list(Submission.objects.filter(pk__in=ids[start : start + AT_ONCE]))
+        grades = Prefetch("grades", Grade.objects.defer("breakdown"))
+        prefetch_related_objects(found, "task", "revision", "folder", grades, "grades__verdicts")
+        prefetch_related_objects(found, "grades__grader_version", "grades__amendment", "grades__job")
         yield from ((submission, chosen[submission.pk]) for submission in found)
