@@ -5,6 +5,7 @@ from difflib import SequenceMatcher
 from typing import Any
 
 from django import forms
+from django.utils.functional import cached_property
 
 LINE_END = re.compile(r"(\r\n|\r|\n)")
 
@@ -46,6 +47,11 @@ class EditForm(forms.Form):
     """A field that was not edited keeps its stored value exactly, even one that could not be typed in."""
 
     use_required_attribute = False
+
+    @cached_property
+    def changed_data(self) -> list[str]:
+        """Django trims a line before it compares, and so takes a stored space at its end for an edit."""
+        return [name for name in super().changed_data if self[name].data != self.initial.get(name)]
 
     def clean(self) -> None:
         for name, field in self.fields.items():
