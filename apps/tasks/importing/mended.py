@@ -32,7 +32,8 @@ def is_here(spec: Spec, carried: Changes, dataset: Path) -> bool:
     task = Task.objects.exclude(standing=Standing.DROPPED).filter(pk=spec.id).first()
     if task is None:
         return False
-    states = [{}, *task.revision.amendments.exclude(promotions=None).values_list("changes", flat=True)]
+    promoted = task.revision.amendments.exclude(promotions=None).values_list("changes", flat=True)
+    states: list[Changes] = [{}, *promoted]
     states = [changes for changes in states if as_row(task.revision.spec, changes) == (spec, carried)]
     if states and isinstance(spec, GeneralSpec):
         return _same_folder(task, states, dataset / spec.folder, dataset)
