@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
@@ -24,9 +25,7 @@ FORM = {"verbs": deciding.VERBS, "most": deciding.MAX_REASON}
 def home(request: HttpRequest) -> HttpResponse:
     text, chosen = request.GET.get("q", "").strip(), filtering.chosen_in(request.GET)
     present = Task.objects.exclude(standing=Standing.DROPPED)
-    rows = ranking.rank(
-        Task.objects.filter(search.matching(text)) if text else present, require_lead(request)
-    )
+    rows = ranking.rank(_found(text) if text else present, require_lead(request))
     listed, ticked = filtering.narrowed(rows, chosen), request.POST.getlist("task")
     form = deciding.DecisionForm(request.POST if request.method == "POST" else None)
     everything = request.POST.get("all")
@@ -66,6 +65,12 @@ def decide(request: HttpRequest, task_id: str) -> HttpResponse:
         "amendment": amendments.in_force(task.revision),
     }
     return render(request, "lab/health/decide.html", context, status=400 if form.errors else 200)
+
+
+def _found(text: str) -> QuerySet[Task]:
+    """A whole id finds that task alone: as words it would also match others, which may rank higher."""
+    named = Task.objects.filter(pk__iexact=text.replace("\0", ""))
+    return named if named.exists() else Task.objects.filter(search.matching(text))
 
 
 def _decided(
