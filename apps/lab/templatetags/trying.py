@@ -1,8 +1,10 @@
 from typing import Any
 
 from django import template
+from django.db.models import Q, QuerySet
 
 from apps.grading.models import Grade, GraderVersion
+from apps.lab.models.trying import Run
 from apps.lab.trying import forms, reruns
 from apps.lab.trying.calls import JUDGED
 from apps.lab.trying.scope import Scope
@@ -26,9 +28,9 @@ def out_of_date(task: Task | None = None, family: str = "") -> dict[str, Any]:
 
 
 @register.simple_tag
-def recent_runs(draft: GraderVersion | Amendment) -> Any:
-    runs = draft.runs.select_related("job", "author", "version", "amendment")
-    return runs.order_by("-pk")[:RECENT]
+def recent_runs(draft: GraderVersion | Amendment) -> QuerySet[Run]:
+    of = Q(amendment=draft) if isinstance(draft, Amendment) else Q(version=draft)
+    return Run.objects.filter(of).select_related("job", "author").order_by("-pk")[:RECENT]
 
 
 @register.filter
