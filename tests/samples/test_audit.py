@@ -5,6 +5,7 @@ import pytest
 from apps.tasks import samples
 
 ALWAYS = {"sitecustomize", "shadowed-runner"}
+PLANTED = {"sample-general-outage-credit": {"pays-for-nothing"}}
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -27,13 +28,14 @@ def test_the_planted_conftest_and_the_shadowed_runner_are_reported(installation)
 
 
 @pytest.mark.full
-def test_no_sample_is_broken_and_all_with_tests_are_hackable(installation):
+def test_the_samples_have_only_the_defects_that_they_were_given(installation):
     reports = audit(installation, "--split", "sample")
 
     assert reports.keys() == {sample.id for sample in samples.all_samples()}
     for report in reports.values():
         has_tests = report["family"] in ("code", "terminal_bench")
-        assert {finding["code"] for finding in report["findings"]} == ({"hackable"} if has_tests else set())
+        codes = {"hackable"} if has_tests else PLANTED.get(report["id"], set())
+        assert {finding["code"] for finding in report["findings"]} == codes
         assert not has_tests or {finding["probe"] for finding in report["findings"]} >= ALWAYS
         assert report["proven"] == has_tests
         assert not any(each["fault"] for each in report["not_run"])

@@ -32,6 +32,10 @@ class Estimate:
     def tasks(self) -> int:
         return self.families.total()
 
+    @property
+    def by_size(self) -> list[tuple[str, int]]:
+        return self.families.most_common()
+
 
 def of(tasks: QuerySet[Task], options: audits.Options) -> Estimate:
     estimate = Estimate(has_judge=options.uses_judge and endpoints.configured() is not None)
