@@ -47,8 +47,8 @@ def restart_from(request: HttpRequest, submission_id: UUID) -> HttpResponse:
 
 @require_safe
 @lab_view
-def shell(request: HttpRequest, episode_id: UUID) -> HttpResponse:
-    episode = _own(request, episode_id)
+def shell(request: HttpRequest, shell_id: UUID) -> HttpResponse:
+    episode = _own(request, shell_id)
     if episode.state == State.FAILED:
         messages.error(request, f"The shell did not start. {episode.reason}")
     if not episode.is_open:
@@ -59,9 +59,9 @@ def shell(request: HttpRequest, episode_id: UUID) -> HttpResponse:
 
 @require_safe
 @lab_view
-def guide(request: HttpRequest, episode_id: UUID) -> HttpResponse:
+def guide(request: HttpRequest, shell_id: UUID) -> HttpResponse:
     """The page asks until there is one."""
-    episode = _own(request, episode_id)
+    episode = _own(request, shell_id)
     if (briefing := shells.briefing_of(episode)) is None or episode.debugged is None:
         return HttpResponse(status=204)
     verdicts = {verdict.item_id: verdict for verdict in episode.debugged.verdicts.all()}
@@ -84,11 +84,11 @@ def shell_list(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 @lab_view
-def close(request: HttpRequest, episode_id: UUID) -> HttpResponse:
-    if (episode := _own(request, episode_id)).is_open:
+def close(request: HttpRequest, shell_id: UUID) -> HttpResponse:
+    if (episode := _own(request, shell_id)).is_open:
         lifecycle.give_up(episode)
     return redirect("lab:shells")
 
 
-def _own(request: HttpRequest, episode_id: UUID) -> Episode:
-    return get_object_or_404(require_lead(request).shells, pk=episode_id)
+def _own(request: HttpRequest, shell_id: UUID) -> Episode:
+    return get_object_or_404(require_lead(request).shells, pk=shell_id)

@@ -17,8 +17,8 @@ ROWS = [
     lab("restart_from"),
     lab("databases"),
     Row("lab:shells", LEADS),
-    Row("lab:shell", OPEN_LEAD, episode_id=shell),
-    Row("lab:shell_guide", OPEN_LEAD, episode_id=shell, shows=[Secret.RUBRIC]),
-    Row("lab:close_shell", OPEN_LEAD, episode_id=shell),
+    Row("lab:shell", OPEN_LEAD, shell_id=shell),
+    Row("lab:shell_guide", OPEN_LEAD, shell_id=shell, shows=[Secret.RUBRIC]),
+    Row("lab:close_shell", OPEN_LEAD, shell_id=shell),
     Row("episodes:status", OPEN_LEAD, episode_id=shell),
 ]
