@@ -27,6 +27,7 @@ class Estimate:
     judge_calls: int = 0  # leaving out retries
     guessed: int = 0  # tasks whose rubric has not been read
     has_judge: bool = False
+    wants_judge: bool = False
 
     @property
     def tasks(self) -> int:
@@ -51,6 +52,7 @@ def of(tasks: QuerySet[Task], options: audits.Options) -> Estimate:
         estimate.grades += len(probes[family]) + known + options.repeats
         support = FAMILIES[family]
         has_rubric = bool(support.set_up and support.set_up.systems)
+        estimate.wants_judge |= has_rubric or support.scored
         if estimate.has_judge and (has_rubric or support.scored):
             judged = sum(probe.reaches_judge for probe in probes[family]) + known
             judged += options.repeats * (known or probes[family][0].reaches_judge)

@@ -153,4 +153,5 @@ def _chosen(ids: list[str], options: dict[str, Any]) -> QuerySet[Task]:
 def _cost(cost: estimate.Estimate) -> str:
     judge = f"Judge calls: {'about' if cost.guessed else 'at most'} {cost.judge_calls:,}."
     without = "No judge is asked, so probes that need one are not run."
-    return f"Tasks: {cost.tasks:,}. Grades: at most {cost.grades:,}. {judge if cost.has_judge else without}"
+    judge = without if cost.wants_judge and not cost.has_judge else judge
+    return f"Tasks: {cost.tasks:,}. Grades: at most {cost.grades:,}. {judge}"
