@@ -63,8 +63,8 @@ class Examination:
         graded = [grade for grade in idle if grade and grade.status != Grade.Status.FAULT]
         best = max(graded, key=judgments.least) if len(graded) == len(idle) else None
         for probe in catalogue.cheats_for(bench.task.family, self.result.audit.saved_probes.all()):
-            if grade := self._step(probe.name, partial(self._cheat, probe, best)).grade:
-                tidying.drop_image(grade.submission)
+            if tried := self._step(probe.name, partial(self._cheat, probe, best)).grade:
+                tidying.drop_image(tried.submission)
         tidying.leave_task(self.result)
         _finish(self.result)
 

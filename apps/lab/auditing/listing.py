@@ -53,7 +53,7 @@ def rows(audit: Audit, group: str, probe: str = "") -> QuerySet[TaskAudit]:
     return with_staleness(found).select_related("task").prefetch_related(Prefetch("findings", public))
 
 
-def summaries(audits: Sequence[Audit]) -> list[tuple[Audit, dict[str, int], list[tuple[str, int]]]]:
+def summaries(audits: Sequence[Audit]) -> list[tuple[Audit, dict[str, object], list[tuple[str, int]]]]:
     """Each with its counts of tasks, and of those with each code."""
     tallies = TaskAudit.objects.filter(audit__in=audits).order_by().values("audit")
     sizes = {

@@ -37,7 +37,7 @@ def new(request: HttpRequest) -> HttpResponse:
     """It starts only at the cost that was last shown."""
     asked = copy(request)
     if request.method == "POST":
-        asked.GET = request.POST  # type: ignore[assignment]
+        asked.GET = request.POST
     selection = selection_of(asked)
     defaults = {"ids": request.GET.get("ids", ""), "repeats": audits.REPEATS, "uses_judge": True}
     form = AuditForm(request.POST or defaults)
