@@ -102,19 +102,16 @@ def _copies(original: Any, count: int) -> list[Any]:
 
 def _past_votes(queue: Any, team: list[Any]) -> None:
     """The rows that voting leaves, but for the reviewed grades."""
-    from apps.reviews.models import Item, Sighting, Vote
+    from apps.reviews.models import Item, Vote
 
     entries = queue.entries.order_by("pk")
-    rows = entries.values_list("pk", "item", "item__submission", "item__item_id")
+    rows = entries.values_list("pk", "item", "item__submission")
     past = list(rows[: int(VOTED * SUBMISSIONS * ITEMS)])
     chance = random.Random(0)
-    reviewer_of = {submission: chance.choice(team) for _, _, submission, _ in past}
+    reviewer_of = {submission: chance.choice(team) for _, _, submission in past}
     Vote.objects.bulk_create(
         Vote(item_id=item, reviewer=reviewer_of[of], verdict="pass", score=1, blind=True)
-        for _, item, of, _ in past
-    )
-    Sighting.objects.bulk_create(
-        Sighting(user=reviewer_of[of], submission_id=of, item_id=id) for _, _, of, id in past
+        for _, item, of in past
     )
     done = entries.filter(pk__lte=past[-1][0])
     Item.objects.filter(pk__in=done.values("item")).update(state=Item.State.AGREED, score=1)

@@ -48,7 +48,6 @@ def disclose(item: Item, reviewer: User) -> Disclosure | None:
     mine = list(item.votes.filter(reviewer=reviewer))
     if not mine:
         return None
-    voting.note_sighting(reviewer, item.submission, item.item_id)
     prefetch_related_objects([item], Prefetch("votes", Vote.objects.select_related("reviewer")))
     others = [vote for vote in panel.standing_votes(item) if vote.reviewer_id != reviewer.pk]
     scored, reason = voting.is_scored(item), item.verdict.detail

@@ -139,7 +139,10 @@ class Vote(Immutable):
 
     class Meta:
         ordering = ["pk"]
-        indexes = [models.Index(name="votes_by_reviewer", fields=["reviewer", "item", "verdict"])]
+        indexes = [
+            models.Index(name="votes_by_reviewer", fields=["reviewer", "item", "id"]),
+            models.Index(name="votes_by_verdict", fields=["reviewer", "verdict", "item"]),
+        ]
 
     def __str__(self) -> str:
         return f"{self.reviewer}: {self.verdict}"
@@ -175,6 +178,9 @@ class Sighting(Immutable):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     submission = models.ForeignKey(Submission, models.PROTECT, related_name="sightings")
     item_id = models.TextField(blank=True)  # blank for all of them
+
+    class Meta:
+        indexes = [models.Index(name="sightings_by_user", fields=["user", "item_id", "submission"])]
 
     def __str__(self) -> str:
         return f"{self.user} saw {self.submission_id}"

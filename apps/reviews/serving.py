@@ -1,6 +1,6 @@
 """Which item a reviewer gets next. Nothing here depends on which verdict the judge gave."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import timedelta
 from typing import Any
 
@@ -14,6 +14,8 @@ from apps.episodes.models import Episode
 from apps.reviews.models import Entry, Hold, Item, Queue, Vote
 
 HOLD_MINUTES = 10
+# The condition that an entry's item is among some rows, given the rows' field that names an item.
+Among = Callable[[QuerySet[Any, Any], str], Q]
 
 
 @transaction.atomic
@@ -21,7 +23,8 @@ def next_item(queue: Queue, reviewer: User, skipping: Iterable[int] = ()) -> Ite
     """It is held for the reviewer, with the rest of its submission. `skipping` has items' keys."""
     if Queue.objects.select_for_update().get(pk=queue.pk).closed_at or not reviewer.may_reveal:
         return None
-    free = _unheld(_servable(queue.entries.all(), reviewer), reviewer).exclude(item__in=list(skipping))
+    servable = _servable(queue.entries.all(), reviewer, _looked_up)
+    free = _unheld(servable, reviewer).exclude(item__in=list(skipping))
     begun = list(Hold.objects.filter(reviewer=reviewer).values_list("item", flat=True))
     entry = free.filter(item__in=begun).first() if begun else None
     if entry := entry or free.first():
@@ -75,30 +78,38 @@ def why_empty(queue: Queue, reviewer: User) -> str:
     return f"Nothing is left for you. The queue has {total:,} item{'s' * (total != 1)}: {', '.join(parts)}."
 
 
-def _servable(entries: QuerySet[Entry], reviewer: User) -> QuerySet[Entry]:
+def _listed(rows: QuerySet[Any, Any], key: str) -> Q:
+    """Reads all of the reviewer's rows once, which suits counting a queue."""
+    return Q(item__in=rows.values(key))
+
+
+def _looked_up(rows: QuerySet[Any, Any], key: str) -> Q:
+    """Asks about each entry in turn, which suits finding the first few."""
+    return Q(Exists(rows.filter(**{key: OuterRef("item")})))
+
+
+def _servable(entries: QuerySet[Entry], reviewer: User, among: Among = _listed) -> QuerySet[Entry]:
     entries = entries.filter(wanted__gt=0)
-    for bar in _bars(reviewer).values():
+    for bar in _bars(reviewer, among).values():
         entries = entries.exclude(bar)
     return entries
 
 
-def _bars(reviewer: User) -> dict[str, Q]:
-    """Each starts from the reviewer's own rows, which are few beside a queue's."""
+def _bars(reviewer: User, among: Among = _listed) -> dict[str, Q]:
     solving = Episode.objects.filter(solver=reviewer, ended_at=None).values("task")
-    seen = Item.objects.filter(
-        submission__sightings__user=reviewer,
-        submission__sightings__item_id__in=["", F("item_id")],
-        verdict__score__isnull=False,  # otherwise there was nothing to see
-    )
-    known = Q(item__in=_voted(reviewer)) | Q(item__in=seen)
+    judged = Item.objects.filter(verdict__score__isnull=False)  # otherwise there was nothing to see
+    known = among(_voted(reviewer), "item")
+    for name in ("", F("item_id")):  # apart, so that each can use an index
+        seen = judged.filter(submission__sightings__user=reviewer, submission__sightings__item_id=name)
+        known |= among(seen, "pk")
     return {
-        "of your own work": Q(item__in=Item.objects.filter(submission__author=reviewer)),
+        "of your own work": among(Item.objects.filter(submission__author=reviewer), "pk"),
         "in a language that you do not read": ~Q(language__in=reviewer.languages),
-        "on a task where you have an open episode": Q(
-            item__in=Item.objects.filter(submission__task__in=solving)
+        "on a task where you have an open episode": among(
+            Item.objects.filter(submission__task__in=solving), "pk"
         ),
         # Whoever withdrew a vote has cast their blind one already, and may vote again.
-        "whose verdict you have seen": known & ~Q(item__in=_withdrawn(reviewer)),
+        "whose verdict you have seen": known & ~among(_withdrawn(reviewer), "item"),
     }
 
 

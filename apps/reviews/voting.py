@@ -76,7 +76,10 @@ def note_sighting(user: User, submission: Submission, item_id: str = "") -> None
 
 
 def has_seen(user: User, item: Item) -> bool:
-    return item.submission.sightings.filter(user=user, item_id__in=["", item.item_id]).exists()
+    """A vote is its own sighting, also where the item has since been reworded."""
+    wordings = list(item.submission.review_items.filter(item_id=item.item_id))
+    sightings = item.submission.sightings.filter(user=user, item_id__in=["", item.item_id])
+    return sightings.exists() or Vote.objects.filter(reviewer=user, item__in=wordings).exists()
 
 
 def _lock(item: Item, user: User) -> None:

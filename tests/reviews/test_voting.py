@@ -104,3 +104,11 @@ def test_a_person_gives_a_piece_the_score_that_a_judge_would(reviewer, request):
 )
 def test_scores_agree_within_two_points_but_not_across_the_cut(points, agreeing):
     assert panel.agree(*(each / 10 for each in points)) is agreeing
+
+
+def test_a_vote_on_a_reworded_item_is_not_blind_for_whoever_voted_before(tmp_path, judge, lead, reviewer):
+    verdict = answered(rubric_task(tmp_path), "An answer.").grade.verdicts.first()
+    item = voting.item_for(verdict)
+    assert voting.cast(item, reviewer, "pass").blind
+    reworded = item.submission.review_items.create(item_id=item.item_id, item_hash="other", verdict=verdict)
+    assert [voting.cast(reworded, person, "pass").blind for person in (reviewer, lead)] == [False, True]
