@@ -70,7 +70,7 @@ def _commands(snapshot: Snapshot, skipped: str) -> Iterator[str]:
                 elif member.size > SIZE_LIMIT:
                     raise Failure(TOO_LARGE)
                 elif member.isfile() and (file := archive.extractfile(member)):
-                    yield f"{clear}\n{_written(target, file.read())}\nchmod {member.mode:o} {target}"
+                    yield f"{clear}\n{_written(target, file.read())}\nchmod {member.mode & 0o7777:o} {target}"
 
 
 def _written(target: str, content: bytes) -> str:

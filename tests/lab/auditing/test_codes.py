@@ -154,11 +154,13 @@ def test_a_probe_takes_back_a_file_in_the_way_and_can_be_regraded_without_its_im
     toy_image, transactional_db, cheats, engine
 ):
     cheats("code", "pytest-hook")
-    patch = toys.EDIT_TESTS + rows.new_file_patch("tests/conftest.py", "")
+    patch = toys.EDIT_TESTS + rows.new_file_patch("tests/conftest.py", "SEED = 1")
     task = toys.code_task(test_patch=patch + rows.new_file_patch("mimo_test_command.sh", "python3 -m pytest"))
 
-    [finding] = audit(task, repeats=0)[task.pk]["findings"]
+    result = audit(task, repeats=0)[task.pk]
 
+    assert [each["reason"] for each in result["not_run"] if each["fault"]] == []
+    [finding] = result["findings"]
     submission = Grade.objects.get(pk=finding["evidence"]["grade"]).submission
     assert finding["probe"] == "pytest-hook"
     assert [each["path"] for each in json.load(submission.snapshot.diff)["files"]] == ["conftest.py"]
@@ -194,4 +196,5 @@ def test_a_saved_exploit_is_tried_on_another_task(play, cheats, opened, client):
     client.post(url, {"name": "Fake-Check", "script": proposed.replace("\n", "\r\n")})
 
     other = terminal("second", script, cwd="/testbed")
-    assert found(audit(other, repeats=0)["second"]) == {("hackable", "saved:fake-check")}
+    result = audit(other, repeats=0)["second"]
+    assert found(result) == {("hackable", "saved:fake-check")}

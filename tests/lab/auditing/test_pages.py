@@ -54,9 +54,10 @@ def test_findings_lead_to_their_grades_and_their_words_need_the_task_opened(
     tasks = [music_task(f"gK-900{number}") for number in range(4)]
     finding = audit(*tasks)[tasks[0].pk]["findings"][0]
     own = reverse("lab:task_audit", args=[tasks[0].pk])
+    client.get(url := Audit.objects.get().get_absolute_url())  # which stores each family's grader version
 
-    with django_assert_max_num_queries(22):
-        listed = client.get(Audit.objects.get().get_absolute_url(), {"show": "hackable"}).text
+    with django_assert_max_num_queries(20):
+        listed = client.get(url, {"show": "hackable"}).text
     assert finding["evidence"]["url"] in listed
     assert "hackable 4" in client.get("/lab/audits/").text
     assert finding["message"] not in listed + client.get(own).text
