@@ -37,7 +37,7 @@ def site(engine, helper_image, site_judge, tmp_path_factory):
     if not (ROOT / "static" / "dist" / "sandbox.js").exists():
         missing("The browser's scripts are not built; run `npm ci && npm run build`")
     folder = tmp_path_factory.mktemp("browser")
-    console = Console(folder / "home", **site_judge.environment)
+    console = Console(folder / "home", **site_judge.environment).migrated()
     console.run("setup")
     tasks = [marked_task(), rows.terminal_row(FAULTY, files={"test.sh": "true\n"}, cwd="/testbed")]
     image = next(tag for tag, source in samples.images().items() if source.parent.name == CODE)

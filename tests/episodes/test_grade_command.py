@@ -9,7 +9,7 @@ from tests.support.console import Console
 @pytest.fixture(scope="module")
 def installation(toy_image, tmp_path_factory):
     folder = tmp_path_factory.mktemp("command")
-    console = Console(folder / "home")
+    console = Console(folder / "home").migrated()
     tasks = [toys.code_row(), toys.code_row(id="homeless", cwd="/workspace/repo")]
     mapping = dict.fromkeys(rows.mapping_for(tasks), toy_image)
     console.run("import_tasks", rows.write_dataset(folder, tasks, mapping))

@@ -15,7 +15,7 @@ from tests.support.solver import Solver
 @pytest.fixture(scope="module")
 def server(toy_image, helper_image, tmp_path_factory):
     folder = tmp_path_factory.mktemp("sockets")
-    console = Console(folder / "home")
+    console = Console(folder / "home").migrated()
     tasks = [toys.code_row(), toys.code_row("sleep 3; python3 -m pytest", id="slow")]
     console.run(
         "import_tasks", rows.write_dataset(folder, tasks, dict.fromkeys(rows.mapping_for(tasks), toy_image))

@@ -35,7 +35,7 @@ def shell(console, code):
 @pytest.fixture
 def team(tmp_path):
     """A console whose engine does not exist, and the cookies of twenty people."""
-    console = Console(tmp_path / "home", DOCKER_HOST=f"unix://{tmp_path}/none.sock")
+    console = Console(tmp_path / "home", DOCKER_HOST=f"unix://{tmp_path}/none.sock").migrated()
     links = shell(console, SET_UP)
     console.serve()
     people = [requests.Session() for _ in links]

@@ -9,7 +9,7 @@ from tests.support.console import Console
 @pytest.fixture(scope="module")
 def installation(engine, tmp_path_factory):
     """One installation for a whole file, so that each task's image is prepared once."""
-    return Console(tmp_path_factory.mktemp("home"))
+    return Console(tmp_path_factory.mktemp("home")).migrated()
 
 
 @pytest.fixture

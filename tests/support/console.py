@@ -3,8 +3,13 @@
 import os
 import shutil
 import socket
+import sqlite3
 import subprocess
 import sys
+import tempfile
+from contextlib import closing
+from functools import cache
+from pathlib import Path
 
 import pytest
 import requests
@@ -36,6 +41,12 @@ class Console:
             "MIMO_HOME": str(home),
             **environment,
         }
+
+    def migrated(self):
+        """Starts from a copy of an empty database, which takes seconds less than making one."""
+        self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (self.home / "console.sqlite3").write_bytes(empty_database())
+        return self
 
     def run(self, *arguments, check=True):
         result = subprocess.run(
@@ -77,9 +88,18 @@ class Console:
         return self.run("sign_in_link", name, "--role", role, "--url", self.url).stdout.strip()
 
 
+@cache
+def empty_database():
+    with tempfile.TemporaryDirectory(prefix="mimo-test-") as folder:
+        Console(Path(folder)).run("shell", "--no-imports", "--command", "pass")
+        with closing(sqlite3.connect(Path(folder) / "console.sqlite3")) as database:
+            database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        return (Path(folder) / "console.sqlite3").read_bytes()
+
+
 @pytest.fixture
 def console(tmp_path):
     """An empty installation that is not yet serving."""
-    console = Console(tmp_path / "home")
+    console = Console(tmp_path / "home").migrated()
     yield console
     console.stop()

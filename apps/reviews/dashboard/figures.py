@@ -6,8 +6,6 @@ from functools import cached_property
 from math import nextafter
 from statistics import fmean, median, quantiles
 
-from scipy.special import betaincinv
-
 from apps.charts import Chart, Estimate, Part, histogram
 from apps.episodes.baselines import OBJECTIONS
 from apps.reviews.dashboard.attempts import Attempt, Outcome, grouped
@@ -50,6 +48,8 @@ class Mean:
     @cached_property
     def estimate(self) -> Estimate:
         """Clopper and Pearson's interval. A bootstrap or Student's t has no width when all rewards are 1."""
+        from scipy.special import betaincinv  # which every command would otherwise wait for
+
         won, lost = self.value * self.tasks, (1 - self.value) * self.tasks
         low = float(betaincinv(won, lost + 1, TAIL)) if won > 0 else 0.0
         high = float(betaincinv(won + 1, lost, 1 - TAIL)) if lost > 0 else 1.0
