@@ -1,13 +1,15 @@
 """A solver's way into their sandbox, and what the workbench does there besides the tools."""
 
+import base64
 import posixpath
 from dataclasses import dataclass
+from typing import Any
 
-from apps.episodes import events, lifecycle
+from apps.episodes import documents, events, lifecycle
 from apps.episodes.models import Episode, State
 from apps.episodes.transitions import announce, require
 from apps.sandboxes import files
-from apps.sandboxes.box import MIB
+from apps.sandboxes.box import MIB, Entry
 from apps.sandboxes.engine.containers import Container
 from apps.sandboxes.files import FileError
 from apps.sandboxes.live import container_of
@@ -44,7 +46,8 @@ def work_in(episode: Episode) -> Workspace:
 def upload(episode: Episode, path: str, content: bytes, *, overwrite: bool) -> None:
     workspace = work_in(episode)
     files.write(workspace.box, workspace.resolve(path), content, files.ANY if overwrite else files.ABSENT)
-    events.log(episode, "uploaded", path=path, size=len(content), digest=files.digest(content))
+    facts = {"size": len(content), "digest": files.digest(content), "content": _loggable(content)}
+    events.log(episode, "uploaded", path=path, **facts)
 
 
 def refuse_oversized(size: int) -> None:
@@ -66,8 +69,23 @@ def revert(episode: Episode, paths: list[str]) -> None:
     inside = [workspace.shown(workspace.resolve(path)) for path in paths]
     if not inside or any(path == "" or path.startswith("/") for path in inside):
         raise FileError("Name one or more files inside the working folder.")
+    originals, room = [], documents.EDIT_LIMIT
     with scratch(sandbox.prepared_image, sandbox.limits, start=False) as original:
         for path in inside:
             files.copy(original, workspace.box, workspace.resolve(path))
-    events.log(episode, "reverted", paths=inside)
+            entry = original.entry(workspace.resolve(path), room)
+            room -= len(entry.content or b"") if entry else 0
+            originals.append(entry and _described(entry))
+    events.log(episode, "reverted", paths=inside, originals=originals)
     announce(episode)
+
+
+def _described(entry: Entry) -> dict[str, Any]:
+    return {"kind": entry.kind, "mode": entry.mode, "content": _loggable(entry.content)}
+
+
+def _loggable(content: bytes | None) -> str | None:
+    """The log keeps what was written, up to the editor's limit, so that an episode can be replayed."""
+    if content is None or len(content) > documents.EDIT_LIMIT:
+        return None
+    return base64.b64encode(content).decode()

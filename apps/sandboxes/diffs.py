@@ -20,6 +20,8 @@ class FileDiff:
     removed: int
     diff: str
     note: str
+    modes: tuple[str | None, str | None]  # before and after, as git writes them
+    exact: bool  # the path, the modes and the diff say all there is to the change
 
 
 def compare(path: str, before: Entry | None, after: Entry | None) -> FileDiff | None:
@@ -31,7 +33,7 @@ def compare(path: str, before: Entry | None, after: Entry | None) -> FileDiff | 
         notes.append(f"Mode {before.mode:o} → {after.mode:o}")
     if any(side.kind == "link" for side in sides):
         notes.append("Symbolic link")
-    text = ""
+    text, exact = "", False
     if any(side.content is None for side in sides):
         notes.append(
             "Too large to compare" if all(side.kind != "other" for side in sides) else "Special file"
@@ -41,10 +43,15 @@ def compare(path: str, before: Entry | None, after: Entry | None) -> FileDiff | 
     elif (found := hunks(*((side.content or b"") if side else b"" for side in (before, after)))) is None:
         notes.append("Too many changes to show")
     else:
-        text = found
+        text, exact = found, "\ufffd" not in path + found
     marks = Counter(line[:1] for line in text.split("\n"))
     status = "added" if before is None else "deleted" if after is None else "modified"
-    return FileDiff(path, status, marks["+"], marks["-"], text, ". ".join(notes))
+    modes = (_git_mode(before), _git_mode(after))
+    return FileDiff(path, status, marks["+"], marks["-"], text, ". ".join(notes), modes, exact)
+
+
+def _git_mode(entry: Entry | None) -> str | None:
+    return entry and ("120000" if entry.kind == "link" else "100755" if entry.mode & 0o100 else "100644")
 
 
 def hunks(before: bytes, after: bytes) -> str | None:

@@ -14,7 +14,7 @@ from apps.sandboxes.errors import SandboxError, SandboxesFull
 from apps.sandboxes.limits import limits_for
 from apps.sandboxes.models import Installation, Sandbox
 from apps.sandboxes.preparation import TERMINAL_ENV, SetUp, prepare
-from apps.sandboxes.shell import script
+from apps.sandboxes.shell import script, source
 from apps.tasks import folders
 from apps.tasks.models import TaskRevision
 from apps.tasks.specs import SandboxSpec
@@ -93,9 +93,10 @@ def shell_environment(sandbox: Sandbox, set_up: SetUp) -> Mapping[str, str]:
 
 def _launch(sandbox: Sandbox, image: str, environment: Mapping[str, str]) -> None:
     container = container_of(sandbox)
+    variables = (f"{name}={value}" for name, value in environment.items())
     container.create(
         image,
-        script("main-shell", sandbox.cwd, *(f"{name}={value}" for name, value in environment.items())),
+        script("main-shell", sandbox.cwd, sandbox.mark_key, source("marks"), *variables),
         sandbox.limits,
         names.labels("sandbox"),
         tty=True,

@@ -1,5 +1,7 @@
+import json
 import secrets
 import uuid
+from typing import Any
 
 from django.db import models
 
@@ -76,6 +78,11 @@ class Sandbox(models.Model):
         return f"mimo-systems-{self.pk.hex}"
 
     @property
+    def mark_key(self) -> str:
+        """Its shells sign their marks with this."""
+        return self.pk.hex[-12:]
+
+    @property
     def containers(self) -> list[str]:
         return [self.container, self.systems_container] if self.folder_id else [self.container]
 
@@ -130,3 +137,10 @@ class Snapshot(models.Model):
 
     def __str__(self) -> str:
         return str(self.pk)
+
+    def changes(self) -> dict[str, Any] | None:
+        """Nothing until they have been listed, or once an audit has tidied them away."""
+        if not (self.diff and self.diff.storage.exists(self.diff.name)):
+            return None
+        with self.diff.open("rb") as stored:
+            return json.load(stored)

@@ -1,6 +1,6 @@
 """The Agent Trajectory Interchange Format (ATIF), versions 1.0 to 1.8.
 
-Readers of the format refuse unknown keys at every level, so whatever else is worth keeping goes under an `extra`.
+Readers of the format refuse unknown keys at every level, so anything else goes under an `extra`.
 """
 
 from datetime import datetime

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import cast
 
 from apps.episodes.loop import off_loop
-from apps.episodes.terminals import chunks, recording
+from apps.episodes.terminals import chunks, marks, recording
 from apps.episodes.terminals.recording import Frame, Recording
 from apps.episodes.terminals.screen import Screen
 from apps.episodes.terminals.tabs import Connection
@@ -40,6 +40,9 @@ class Session(asyncio.Protocol):
         self._redraw = False
         self.usable = False
         self.ended = False
+        if connection.recent_output:
+            mark = (marks.EXITED, "") if connection.new_shell else (marks.CUT,)
+            self._recording.add(recording.OUTPUT, marks.written(connection.mark_key, *mark))
         if connection.new_shell and connection.recent_output:
             self.data_received(NEW_SHELL)
         if self._attachment.early:

@@ -16,7 +16,7 @@ from apps.jobs.errors import Failure
 from apps.sandboxes.engine import terminals
 from apps.sandboxes.errors import NotRunning
 from apps.sandboxes.live import container_of, shell_environment
-from apps.sandboxes.shell import script
+from apps.sandboxes.shell import script, source
 
 MOST_TERMINALS = 8
 LEASE = timedelta(seconds=20)
@@ -29,6 +29,7 @@ class Connection:
     recent_output: bytes
     recorded: int
     new_shell: bool  # the shell that made the recent output has gone
+    mark_key: str
 
 
 def add(episode: Episode) -> int:
@@ -85,9 +86,10 @@ def connect(terminal_id: int) -> Connection:
         attachment = terminals.attach(container.name)
     else:
         env = shell_environment(sandbox, set_up_of(terminal.episode.task))
-        attachment = terminals.spawn(container.name, script("extra-shell", terminal.number, sandbox.cwd), env)
+        command = script("extra-shell", terminal.number, sandbox.cwd, sandbox.mark_key, source("marks"))
+        attachment = terminals.spawn(container.name, command, env)
     new_shell = terminal.number != Terminal.MAIN or earlier != terminal.shell_since
-    return Connection(terminal, attachment, recent, recorded, new_shell)
+    return Connection(terminal, attachment, recent, recorded, new_shell, sandbox.mark_key)
 
 
 def shell_ended(terminal: Terminal) -> None:
