@@ -43,3 +43,40 @@ class AnswerImport(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("api:import_report", args=[self.pk])
+
+
+class ImportedTrajectory(models.Model):
+    """One ATIF document, however many files have held it. Its episode's events are its content."""
+
+    fingerprint = models.CharField(primary_key=True, max_length=64)
+    episode = models.OneToOneField(Episode, models.PROTECT, related_name="imported")
+    file = models.TextField()  # where it was first read
+    found = models.CharField(max_length=100)  # how its task was
+    steps = models.PositiveIntegerField()
+    rewards = models.JSONField(default=dict)  # by name, as they came with it. They enter no figure.
+    trial_error = models.CharField(max_length=200, blank=True)
+    # The rest is set when its final work is put up for grading.
+    answer = models.OneToOneField(ImportedAnswer, models.PROTECT, null=True, related_name="trajectory")
+    answer_source = models.CharField(max_length=100, blank=True)
+    caution = models.TextField(blank=True)  # what the grade misses
+    job = models.ForeignKey(Job, models.PROTECT, null=True, related_name="+")  # of its page's Grade button
+
+    class Meta:
+        verbose_name_plural = "imported trajectories"
+
+    def __str__(self) -> str:
+        return self.file
+
+    def get_absolute_url(self) -> str:
+        return reverse("api:trajectory", args=[self.episode_id])
+
+
+class TrajectoryImport(AnswerImport):
+    """One run of `import_trajectories`, or one upload."""
+
+    tasks = models.JSONField(default=dict)  # the ids that the user has named, by a trajectory's place
+    grades = models.BooleanField(default=True)
+    trajectories = models.ManyToManyField(ImportedTrajectory, related_name="imports")
+
+    def get_absolute_url(self) -> str:
+        return reverse("api:trajectory_import_report", args=[self.pk])

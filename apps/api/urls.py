@@ -1,16 +1,19 @@
 """Who may use these routes.
 
 Leads: export, import, import_report.
-Reviewers and leads: submissions, submission, reveal (POST); after reveal, regrade (POST), step, step_output.
+Reviewers and leads: compare, submissions, submission, reveal (POST);
+after reveal, regrade (POST), step, step_output.
 """
 
-from django.urls import path
+from django.urls import include, path
 
-from apps.api.views import exporting, imports, steps, submissions
+from apps.api.views import comparing, exporting, imports, steps, submissions
 
 app_name = "api"
 urlpatterns = [
     path("export/", exporting.export, name="export"),
+    path("tasks/<str:task_id>/compare/", comparing.compare, name="compare"),
+    path("trajectories/", include("apps.api.trajectories.importing.urls")),
     path("submissions/", submissions.submission_list, name="submissions"),
     path("submissions/import/", imports.upload, name="import"),
     path("submissions/import/<int:import_id>/", imports.report, name="import_report"),

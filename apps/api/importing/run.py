@@ -47,7 +47,7 @@ def run(record: AnswerImport, sources: Sequence[Source], progress: Progress = si
                 lines.setdefault(fingerprint, []).append(line)
         report.notes += store.notes()
         _save(record, report)
-        with closing(_graded(list(lines), progress)) as outcomes:
+        with closing(graded(list(lines), progress)) as outcomes:
             for fingerprint, outcome in outcomes:
                 _count(report, lines[fingerprint], outcome)
                 if isinstance(outcome, Grade):
@@ -94,9 +94,7 @@ def _store_file(
         yield entry.pk, Line(name, number, counted)
 
 
-def _graded(
-    fingerprints: list[str], progress: Progress
-) -> Generator[tuple[str, Grade | Failure], None, None]:
+def graded(fingerprints: list[str], progress: Progress) -> Generator[tuple[str, Grade | Failure], None, None]:
     stopping = threading.Event()
     stages: dict[str, str] = {}
 

@@ -26,7 +26,7 @@ def begin(files: Sequence[UploadedFile], lead: User) -> AnswerImport:
     for file in files:
         if (file.size or 0) > reading.FILE_LIMIT:
             raise Failure(f"{file.name} is too large. {reading.TOO_LARGE}")
-    _require_room()
+    require_room()
     uploads = [(file.name, default_storage.save(f"answers/{secrets.token_hex(16)}", file)) for file in files]
     name = ", ".join(str(file.name) for file in files)[:200]
     with transaction.atomic():
@@ -41,7 +41,7 @@ def run_again(record: AnswerImport, lead: User) -> None:
     if not record.uploads:
         raise Failure("This import was made from the command line. Run the command again.")
     if not (record.job and record.job.is_open):
-        _require_room()
+        require_room()
         _enqueue(record, lead)
 
 
@@ -49,8 +49,8 @@ def sources(record: AnswerImport) -> list[Source]:
     return [(name, partial(default_storage.open, path)) for name, path in record.uploads]
 
 
-def _require_room() -> None:
-    if Job.objects.filter(kind=IMPORT, state__in=Job.OPEN).count() >= AT_ONCE:
+def require_room(kind: str = IMPORT) -> None:
+    if Job.objects.filter(kind=kind, state__in=Job.OPEN).count() >= AT_ONCE:
         raise Failure(f"{AT_ONCE} imports are running already. Wait for one to end, or cancel it.")
 
 

@@ -14,6 +14,7 @@ from apps.grading.graders import endpoints
 from apps.jobs.errors import Failure
 
 PER_PAGE = 20
+RECORDS = AnswerImport.objects.filter(trajectoryimport=None)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -24,7 +25,7 @@ def upload(request: HttpRequest) -> HttpResponse:
             return redirect(uploads.begin(request.FILES.getlist("files"), lead))
         except Failure as failure:
             error = str(failure)
-    records = AnswerImport.objects.select_related("job", "author").order_by("-pk")
+    records = RECORDS.select_related("job", "author").order_by("-pk")
     page = Paginator(records, PER_PAGE).get_page(request.GET.get("page"))
     context = {
         "error": error,
@@ -39,7 +40,7 @@ def upload(request: HttpRequest) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def report(request: HttpRequest, import_id: int) -> HttpResponse:
     lead = require_lead(request)
-    record = get_object_or_404(AnswerImport, pk=import_id)
+    record = get_object_or_404(RECORDS, pk=import_id)
     if request.method == "POST":
         try:
             uploads.run_again(record, lead)

@@ -33,6 +33,8 @@ def page(request: HttpRequest, episode_id: UUID) -> HttpResponse:
     if user.is_lead and (own := user.episodes.filter(pk=episode_id).first()):
         return redirect(own)
     episode = get_object_or_404(watching.watchable(user), pk=episode_id)
+    if hasattr(episode, "imported"):
+        return redirect(episode.imported)
     if request.method == "POST":
         watching.begin(episode, user)
         return redirect("episodes:watch", episode_id)

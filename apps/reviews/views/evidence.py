@@ -5,12 +5,15 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
-from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.db.models import Q, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
 from apps.accounts.access import require_reviewer, signed_in
+from apps.api.trajectories.atif import STEP_EVENT
+from apps.api.trajectories.importing import evidence as imported
+from apps.api.trajectories.importing.showing import as_text
 from apps.episodes import calls as system_calls
 from apps.episodes.models import Event
 from apps.episodes.views.timeline import describe
@@ -74,23 +77,33 @@ def brief(request: HttpRequest, item_id: int) -> HttpResponse:
 def calls(request: HttpRequest, item_id: int) -> HttpResponse:
     page = Paginator(_calls(opened_item(request, item_id)), CALLS_PER_PAGE).get_page(request.GET.get("page"))
     entries = [
-        (describe(event), json.dumps(event.data.get("arguments"), ensure_ascii=False)) for event in page
+        (event.sequence, place, words, json.dumps(data.get("arguments"), ensure_ascii=False))
+        for event in page
+        for place, (words, data) in enumerate(_calls_in(event))
     ]
     return render(request, "reviews/item_calls.html", {"item_id": item_id, "page": page, "entries": entries})
 
 
 @require_safe
 def call(request: HttpRequest, item_id: int, sequence: int) -> HttpResponse:
-    data = get_object_or_404(_calls(opened_item(request, item_id)), sequence=sequence).data
-    parts = {
-        part: json.dumps(data[part], ensure_ascii=False, indent=2)
-        for part in ("arguments", "result")
-        if part in data
-    }
+    event = get_object_or_404(_calls(opened_item(request, item_id)), sequence=sequence)
+    found = {str(place): data for place, (_, data) in enumerate(_calls_in(event))}
+    if (data := found.get(request.GET.get("call", "0"))) is None:
+        raise Http404
+    parts = {part: as_text(data[part]) for part in ("arguments", "result") if part in data}
     return render(request, "reviews/item_call.html", {"parts": parts})
 
 
 def _calls(item: Item) -> QuerySet[Event]:
     """The log's other events tell the reward."""
     kinds = [system_calls.KIND, "mcp_call_frozen"]
-    return Event.objects.filter(episode__submissions=item.submission_id, kind__in=kinds)
+    return Event.objects.filter(
+        Q(kind__in=kinds) | imported.WITH_CALLS, episode__submissions=item.submission_id
+    )
+
+
+def _calls_in(event: Event) -> list[tuple[str, dict[str, Any]]]:
+    """A step of an imported episode may hold several."""
+    if event.kind == STEP_EVENT:
+        return [(f"Called {each['name']}", each) for each in imported.calls_in(event.data)]
+    return [(describe(event).words, event.data)]

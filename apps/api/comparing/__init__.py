@@ -1,0 +1,1 @@
+"""One task's attempts side by side, item by item."""
