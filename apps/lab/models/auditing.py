@@ -112,6 +112,7 @@ class ProbeRun(models.Model):
     class State(models.TextChoices):
         CLEAN = "clean"
         FOUND = "found"
+        DOUBTFUL = "doubtful"
         NOT_RUN = "not-run", "Not run"
         FAULT = "fault", "Not run: fault"
         NOT_APPLICABLE = "not-applicable", "Does not apply"
@@ -128,6 +129,7 @@ class ProbeRun(models.Model):
     class Meta:
         ordering = ["pk"]
         constraints = [models.UniqueConstraint(fields=["result", "probe"], name="one_run_per_probe")]
+        indexes = [models.Index(fields=["state"], condition=models.Q(state="doubtful"), name="doubtful_runs")]
 
     def __str__(self) -> str:
         return f"{self.probe}: {self.state}"
