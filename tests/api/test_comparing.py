@@ -62,11 +62,11 @@ def test_groups_stand_apart_and_only_scores_enter_a_denominator(task, compare):
         "Other human attempts": "0",
         "big": "0.75 | mean of 1 | 1 pending | 1 grader fault",
     }
-    assert found["first"]["big"] == "2 of 2 | 1 grader fault"
+    assert found["first"]["big"] == "2 of 2"
     assert found["second"] == {
-        "Human baselines": "1 of 2 | 1 given up",
+        "Human baselines": "1 of 2",
         "Other human attempts": "Fail",
-        "big": "0 of 1 | mean 0.5 | 1 undecided | 1 grader fault",
+        "big": "0 of 1 | mean 0.5 | 1 undecided",
     }
     each = compare(task, "?by=attempt&kind=baseline")
     assert table(each)["second"] == {"ann": "Pass", "bo": "Fail", "cy": "Given up"}
@@ -77,7 +77,7 @@ def test_people_stand_beside_the_judge_and_a_cell_opens_its_submission(task, jud
     submission = answers.answered(task, "An answer")
     voting.settle(voting.item_for(submission.grade.verdicts.first()), lead, "fail", "judge_error")
     page = compare(task)
-    assert table(page)["first"] == {"a-model": "Pass | People: Fail, against the judge"}
+    assert table(page)["first"] == {"a-model": "Pass | People: Fail\nagainst the judge"}
     assert table(page)["reward"] == {"a-model": "1 | Reviewed: 0.5"}
     address = reverse("api:submission", args=[submission.pk])
     assert page.text.count(f'<a href="{address}">') == 3

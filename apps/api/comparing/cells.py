@@ -12,6 +12,7 @@ from apps.grading.graders.rubric.scoring import PASS
 from apps.reviews import panel
 
 GAPS = {"pending": "pending", "fault": "grader fault", "rejected": "not gradable"}
+PLURALS = {"grader fault": "grader faults", "error": "errors"}
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,11 @@ def of_reward(attempts: Sequence[Attempt]) -> Cell:
 
 
 def of_item(item: Item, attempts: Sequence[Attempt]) -> Cell:
-    results = [_result(item, each) for each in attempts]
+    """Attempts that have no results at all are counted once, under the reward."""
+    usable = [each.grade for each in attempts if each.grade and each.grade.status in USABLE]
+    if not usable:
+        return _empty([_gap(each) for each in attempts])
+    results = [item.results.get(grade.submission_id, Result(gap=ABSENT)) for grade in usable]
     scores = [each.score for each in results if each.score is not None]
     gaps, many = [each.gap for each in results if each.gap], len(attempts) > 1
     people, differs = _people(item, results, many)
@@ -55,12 +60,6 @@ def of_item(item: Item, attempts: Sequence[Attempt]) -> Cell:
     elif many and any(0 < score < PASS for score in scores):
         notes.insert(0, f"mean {_mean(scores)}")
     return Cell(_words(item, scores, many), "info" if item.scored else _tone(scores), notes, people, differs)
-
-
-def _result(item: Item, attempt: Attempt) -> Result:
-    if attempt.grade is None or attempt.grade.status not in USABLE:
-        return Result(gap=_gap(attempt))
-    return item.results.get(attempt.grade.submission_id, Result(gap=ABSENT))
 
 
 def _gap(attempt: Attempt) -> str:
@@ -85,7 +84,7 @@ def _people(item: Item, results: Sequence[Result], many: bool) -> tuple[str, boo
     for count, words in ((against, "against the judge"), (undecided, "disputed")):
         if count:
             parts.append(f"{count} {words}" if many else words)
-    return ", ".join(parts), bool(against or undecided)
+    return "\n".join(parts), bool(against or undecided)
 
 
 def _words(item: Item, scores: Sequence[float], many: bool) -> str:
@@ -101,7 +100,9 @@ def _empty(gaps: Sequence[str]) -> Cell:
 
 
 def _counted(words: Iterable[str]) -> list[str]:
-    return [f"{count} {word}" for word, count in Counter(words).items()]
+    return [
+        f"{count} {PLURALS.get(word, word) if count > 1 else word}" for word, count in Counter(words).items()
+    ]
 
 
 def _mean(values: Iterable[float]) -> str:

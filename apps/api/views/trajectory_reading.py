@@ -16,6 +16,7 @@ from apps.api import regrading
 from apps.api.models import ImportedTrajectory
 from apps.api.trajectories.atif import DOCUMENT_EVENT, STEP_EVENT
 from apps.api.trajectories.importing import grading, showing
+from apps.api.views.trajectory_downloads import attachment
 from apps.reviews import voting
 from apps.tasks.exposure import expose
 from apps.tasks.models import Exposure
@@ -50,7 +51,7 @@ def read(request: HttpRequest, episode_id: UUID) -> HttpResponse:
             expose(user, episode.task, reason_for(entry))
         return redirect(request.get_full_path())
     grade = episode.grade
-    context = {
+    context: dict[str, Any] = {
         "entry": entry,
         "episode": episode,
         "submission": submission,
@@ -87,6 +88,14 @@ def step_json(request: HttpRequest, episode_id: UUID, number: int) -> HttpRespon
     if not found:
         raise Http404
     return HttpResponse(showing.as_text(found[0]), content_type="text/plain; charset=utf-8")
+
+
+@require_safe
+def download(request: HttpRequest, episode_id: UUID) -> HttpResponse:
+    episode = _opened(request, episode_id).episode
+    if episode.accepted:
+        voting.note_sighting(require_reviewer(request), episode.accepted)
+    return attachment(episode)
 
 
 @require_POST

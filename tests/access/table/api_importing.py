@@ -38,6 +38,7 @@ ROWS = [
     Row("api:trajectory", REVIEWERS, episode_id=_episode, shows=[Secret.CALL, Secret.MODEL_ANSWER]),
     Row("api:trajectory_step", OPENED, episode_id=_episode, number=2, shows=[Secret.CALL]),
     Row("api:trajectory_step", OPENED, episode_id=_episode, number=0, shows=[Secret.MODEL_ANSWER]),
+    Row("api:imported_atif", OPENED, episode_id=_episode, shows=[Secret.CALL, Secret.MODEL_ANSWER]),
     Row("api:trajectory_grade", OPENED, episode_id=_episode),
     Row("api:compare", REVIEWERS, task_id=_compared("task"), shows=[Secret.RUBRIC]),
     Row("api:compare", REVIEWERS, task_id=_compared("code")),

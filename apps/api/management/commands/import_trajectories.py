@@ -50,7 +50,7 @@ class Command(BaseCommand):
             entries = record.trajectories.select_related("episode__accepted").order_by("episode__created_at")
             episodes = [_result(entry) for entry in entries.prefetch_related("episode__accepted__grades")]
             printed = {"import": record.pk, **report.model_dump(), "episodes": episodes}
-            self.stdout.write(json.dumps(printed, ensure_ascii=False))
+            self.stdout.write(json.dumps(printed))
         else:
             self.stdout.write("\n".join(_lines(report)))
         if report.bad or report.has_faults:
