@@ -33,8 +33,8 @@ class Format:
     write: Callable[[Columns, Slices], Iterator[bytes]]
 
 
-def _json(value: Any) -> bytes:
-    text = json.dumps(value, ensure_ascii=False, default=_moment)
+def as_json(value: Any, indent: int | None = None) -> bytes:
+    text = json.dumps(value, ensure_ascii=False, default=_moment, indent=indent)
     for character in LINE_BREAKS:
         text = text.replace(character, f"\\u{ord(character):04x}")
     return text.encode(errors="backslashreplace")  # which for a lone surrogate is JSON's own escape
@@ -46,7 +46,7 @@ def _moment(value: datetime) -> str:
 
 def _json_lines(columns: Columns, slices: Slices) -> Iterator[bytes]:
     for rows in slices:
-        yield b"".join(_json({name: row[name] for name in columns}) + b"\n" for row in rows)
+        yield b"".join(as_json({name: row[name] for name in columns}) + b"\n" for row in rows)
 
 
 def _csv(columns: Columns, slices: Slices) -> Iterator[bytes]:
@@ -64,7 +64,7 @@ def _parquet(columns: Columns, slices: Slices) -> Iterator[bytes]:
     with pyarrow.parquet.ParquetWriter(sink, schema, compression="zstd") as writer:
         for rows in slices:
             flat = [
-                row | {name: _json(row[name]) for name in nested if row[name] is not None} for row in rows
+                row | {name: as_json(row[name]) for name in nested if row[name] is not None} for row in rows
             ]
             writer.write_table(pyarrow.Table.from_pylist(flat, schema))
             yield sink.getvalue()

@@ -73,6 +73,11 @@ def _words(event: Event) -> str:
             return f"Started the episode, for the purpose “{purpose}”"
         case "continued", {"author": author}:
             return f"Began with the submitted work of {author}"
+        case "typed", {"terminal": number, "line": None}:
+            return f"Used terminal {number}, but the command is not known"
+        case "typed", {"terminal": number, "line": line, "exit_code": code}:
+            ending = "no exit code" if code is None else f"exit code {code}"
+            return f"Ran {line} (terminal {number}, {ending})"
         case "stopped", {"reason": reason}:
             return f"The episode was stopped. {reason}"
         case "uploaded", {"path": path, "size": size}:
