@@ -7,8 +7,9 @@ from django.urls import reverse
 
 from apps.api.comparing import attempts
 from apps.api.models import ImportedTrajectory, TrajectoryImport
+from apps.api.trajectories.exporting import trajectory_of
 from apps.api.trajectories.importing import storing
-from apps.episodes import baselines
+from apps.episodes import baselines, headless, lifecycle
 from apps.episodes.models import Episode
 from apps.grading.models import Grade, Submission
 from apps.jobs import runner
@@ -73,6 +74,20 @@ def test_an_episode_keeps_its_document_and_is_no_baseline_whoever_made_it(tmp_pa
     assert episode.grade.reward == 0
     assert Submission.objects.filter(origin="import").count() == 2
     assert not baselines.baselines(Episode.objects.all())
+
+
+def test_an_export_imports_with_its_steps_and_grade_and_only_once(judge, annotator, tmp_path):
+    judge.respond = lambda prompt: answers.scores(8)
+    own = lifecycle.start(answers.music_task(), annotator, "baseline")
+    reward = headless.hand_in(own, answers.TUNE).reward
+    exported = trajectory_of(Episode.objects.get())
+    [found] = imported(write(tmp_path / "a.json", exported))["episodes"]
+    assert reward > 0
+    assert (found["reward"], found["imported_rewards"]) == (reward, {"reward": reward})
+    again = trajectory_of(Episode.objects.get(pk=found["episode"]))
+    assert again["steps"] == exported["steps"]
+    assert imported(write(tmp_path / "b.json", again))["already_there"] == 1
+    assert list(baselines.baselines(Episode.objects.all())) == [own]
 
 
 def test_a_patch_is_graded_and_counts_as_one_attempt(toy_image, lead, tmp_path):

@@ -5,7 +5,7 @@ import pytest
 from apps.api.trajectories.atif import VERSIONS
 from apps.api.trajectories.importing import harbor, limits, matching, parsing, work
 from apps.jobs.errors import Failure
-from tests.support import answers, toys
+from tests.support import answers, rows, toys
 from tests.support.trajectories import calls, document, says
 
 GOOD = document(says("你好"))
@@ -106,6 +106,13 @@ def test_the_final_answer_is_what_the_calls_left(db, tmp_path):
             answer(create, calls("bash", command=command), done)
     with pytest.raises(Failure, match="no final answer"):
         answer(calls("bash", command="ls") | {"message": "Let me look."})
+
+
+def test_a_patch_is_kept_only_if_it_changes_more_than_the_answer(db, tmp_path):
+    task, patch = answers.rubric_task(tmp_path), rows.new_file_patch("answer.md", "Done")
+    more = patch + rows.new_file_patch("memo.txt", "Hold")
+    found = [work.find(parsed(document(answer="Done", patch=each)), task).patch for each in (patch, more)]
+    assert found == ["", more]
 
 
 def test_words_are_no_work_where_files_are_graded_or_the_trajectory_goes_on(db):

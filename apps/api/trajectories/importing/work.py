@@ -1,5 +1,6 @@
 """The final answer or patch in a trajectory, and what grading it alone would miss."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -27,7 +28,8 @@ def find(trajectory: Trajectory, task: Task) -> Work:
     needs_patch = support.set_up is not None and not support.answer_file
     for work in _candidates(trajectory, task):
         if work.patch if needs_patch else work.answer.strip():
-            return work if support.set_up else Work(work.answer, "", work.source)
+            needless = support.set_up is None or _only_writes(work.patch, support.answer_file)
+            return Work(work.answer, "", work.source) if needless else work
     if needs_patch:
         raise Failure(
             f"{task.get_family_display()} tasks are graded on their files, and the trajectory holds no "
@@ -69,6 +71,11 @@ def _candidates(trajectory: Trajectory, task: Task) -> Iterator[Work]:
     last = next((step for step in reversed(trajectory.steps) if step.source == "agent"), None)
     if last and not last.tool_calls:  # words that go with a call are not a final response
         yield Work(steps.written(last.message), "", "the last message")
+
+
+def _only_writes(patch: str, name: str) -> bool:
+    """Such a patch would take a sandbox to say what the answer says."""
+    return set(re.findall(r"^diff --git (.*)", patch, re.MULTILINE)) == {f"a/{name} b/{name}"}
 
 
 def _among(values: dict[str, Any], source: str) -> Work:
