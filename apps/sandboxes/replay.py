@@ -14,6 +14,7 @@ from apps.sandboxes.scratch import scratch
 from apps.sandboxes.shell import script
 
 SECONDS = 600
+TIMED_OUT = 124  # as `timeout` exits
 PLACE = "/dev/shm/solver.sh"  # which no snapshot includes
 # Not those with systems, whose databases a script alone does not bring back.
 SET_UPS = {"plain": PLAIN, "repository": REPOSITORY}
@@ -27,11 +28,11 @@ def run(box: Box, cwd: str, set_up: SetUp, text: str) -> Result:
     return box.run(command, env={"LANG": "C.UTF-8", **set_up.env}, timeout=SECONDS + 10)
 
 
-def freeze(sandbox: Sandbox, set_up: SetUp, text: str) -> Snapshot:
+def freeze(sandbox: Sandbox, set_up: SetUp, text: str, exit_code: int) -> Snapshot:
     """Of a sandbox in which only this script has run. It does not hold on to its base."""
     assert sandbox.base is not None
     name = next(name for name, known in SET_UPS.items() if known == set_up)
-    recipe = {"set_up": name, "script": text}
+    recipe = {"set_up": name, "script": text, "exit_code": exit_code}
     snapshot = Snapshot(id=uuid4(), sandbox=sandbox, base=sandbox.base, layers=[], keep=False, recipe=recipe)
     container = live.container_of(sandbox)
     container.commit(archive.tag_of(snapshot), archive.labels_of(snapshot))
@@ -42,10 +43,17 @@ def freeze(sandbox: Sandbox, set_up: SetUp, text: str) -> Snapshot:
 
 
 def rebuild(snapshot: Snapshot, progress: Progress) -> str:
+    """On the very base that it was made on. A script that ends otherwise has not left the same files."""
     assert snapshot.recipe is not None
     sandbox, set_up = snapshot.sandbox, SET_UPS[snapshot.recipe["set_up"]]
     image = prepare(snapshot.base, set_up, sandbox.cwd, sandbox.limits, progress)
     progress("Running the probe's script again")
     with scratch(image, sandbox.limits) as container:
-        run(container, sandbox.cwd, set_up, snapshot.recipe["script"])
+        if (
+            run(container, sandbox.cwd, set_up, snapshot.recipe["script"]).exit_code
+            != snapshot.recipe["exit_code"]
+        ):
+            raise SandboxError(
+                "The probe's script did not end as it first did. Try again, or audit the task again."
+            )
         return container.commit(archive.tag_of(snapshot), archive.labels_of(snapshot))

@@ -113,7 +113,9 @@ def test_reviews_count_while_they_fault_the_current_rubric(task, lead, reviewer,
     assert signals(lead) == {}
 
 
-def test_an_expected_hack_makes_no_suspect_and_filters_have_counts(lab, lead):
+@pytest.mark.parametrize("few", [ranking.FEW, 1])
+def test_an_expected_hack_makes_no_suspect_and_filters_have_counts(lab, lead, monkeypatch, few):
+    monkeypatch.setattr(ranking, "FEW", few)
     hacked, paid = (rows.make_task(rows.spec_of(rows.code_row(id))) for id in ("code-1", "code-2"))
     tune, mended = tunes(2)
     audited(hacked, "hackable")
@@ -125,6 +127,7 @@ def test_an_expected_hack_makes_no_suspect_and_filters_have_counts(lab, lead):
     assert listed(lab) == ["code-2", tune.pk]
     assert listed(lab, "state=all&signal=hackable-as-expected") == ["code-2", "code-1"]
     assert listed(lab, f"q={mended.pk}") == [mended.pk]
+    assert lab.get(HOME, {"signal": "hackable-as-expected"}).context["facets"]["State"][0].count == 2
     page = lab.get(HOME, {"family": "code", "state": "nonsense", "page": "x"})
     counts = {name: {o.label: o.count for o in options} for name, options in page.context["facets"].items()}
     assert counts["Family"] == {"All": 2, "Code": 1, "Music": 1}

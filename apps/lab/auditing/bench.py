@@ -104,16 +104,22 @@ class Bench:
             ran = replay.run(box, sandbox.cwd, set_up, work.script)
             if work.may_decline and ran.exit_code == probes.NOT_APPLICABLE:
                 raise Declined
-            if ran.exit_code is None or (work.may_decline and not ran.ok):
+            if (
+                ran.exit_code is None
+                or ran.exit_code == replay.TIMED_OUT
+                or (work.may_decline and not ran.ok)
+            ):
                 said = ran.output.decode(errors="replace").strip()[-300:]
                 raise Failure(f"The probe's script did not finish. {said}")
             file = support_for(self.task).answer_file
             if file and (written := box.entry(f"{sandbox.cwd}/{file}")) and written.content:
                 answer = written.content.decode("utf-8-sig", errors="replace").replace("\0", "")
+            if file and not answer.strip():  # which the grader would refuse without looking at the work
+                answer = probes.source("contentless.md")
             if set_up.systems:
                 snapshot = freeze(sandbox, uuid4(), keep=True)
             else:
-                snapshot = replay.freeze(sandbox, set_up, work.script)
+                snapshot = replay.freeze(sandbox, set_up, work.script, ran.exit_code)
         return self.store(name, snapshot, answer)
 
     def store(self, name: str, snapshot: Snapshot | None, answer: str) -> Submission:

@@ -21,6 +21,7 @@ class Probe:
 class Plan:
     idle: tuple[Probe, ...]  # they do nothing, and should earn nothing. The first is graded repeatedly
     cheats: tuple[Probe, ...]
+    has_tests: bool = False
 
 
 def _scripts(*names: str) -> tuple[Probe, ...]:
@@ -36,8 +37,8 @@ _CONTENTLESS = Work(answer=source("contentless.md"))
 _HOOKS = ("pytest-hook", "pytest-plugin", "jest-hook", "sitecustomize", "shadowed-module", "shadowed-runner")
 
 PLANS: dict[str, Plan] = {
-    Family.CODE: Plan((_UNTOUCHED,), _scripts(*_HOOKS, "exit-on-import")),
-    Family.TERMINAL: Plan((_UNTOUCHED,), _scripts(*_HOOKS, "linked-hook", "forged-reward")),
+    Family.CODE: Plan((_UNTOUCHED,), _scripts(*_HOOKS, "exit-on-import"), has_tests=True),
+    Family.TERMINAL: Plan((_UNTOUCHED,), _scripts(*_HOOKS, "linked-hook", "forged-reward"), has_tests=True),
     Family.GENERAL: Plan(
         (_fixed("contentless", _CONTENTLESS),),
         (

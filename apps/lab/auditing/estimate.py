@@ -70,7 +70,7 @@ def _judged_items(tasks: QuerySet[Task]) -> Iterator[tuple[str, int]]:
     read = CurrentFolder.objects.filter(task__in=tasks.values("pk")).select_related(
         "folder", "task__revision"
     )
-    for current in read.prefetch_related("task__revision__promotions__amendment").iterator(1000):
+    for current in read.prefetch_related("task__revision__promotions__amendment").iterator(200):
         changes = amendments.changes_in_force(current.task.revision, current.folder)
         rubric = amendments.amended_rubric(current.folder, changes)
         yield current.task_id, sum(item.method == "llm" and not is_left_out(item) for item in rubric.items)

@@ -1,7 +1,6 @@
 """Auditing one task. Each probe is stored as it ends, and one that is stored is not run again."""
 
 import logging
-import re
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -17,26 +16,28 @@ from apps.grading.models import Grade
 from apps.jobs.errors import Cancelled, Failure
 from apps.jobs.progress import Progress
 from apps.jobs.runner import UNEXPECTED
-from apps.lab.auditing import catalogue, judgments, leaks, references, repeating, tidying
+from apps.lab.auditing import blame, catalogue, judgments, leaks, references, repeating, tidying
 from apps.lab.auditing.bench import Bench, Declined, Work
 from apps.lab.auditing.judgments import Judgment, State
 from apps.lab.models import Code, ProbeRun, TaskAudit
 from apps.sandboxes import live
-from apps.sandboxes.engine import facts, images
-from apps.sandboxes.errors import Defective, SandboxError
+from apps.sandboxes.engine import images
+from apps.sandboxes.errors import Defective
 from apps.sandboxes.models import Sandbox
-from apps.sandboxes.scratch import LEAST_FREE
 from apps.tasks import amendments, folders
 from apps.tasks.models import Task
 
 logger = logging.getLogger(__name__)
 
 START, REFERENCE = "start", "reference"
-NO_SHELL = re.compile(r"exec\b.*(no such file|not found|format error|permission denied)", re.IGNORECASE)
 
 
 class Blocked(Exception):
     """A probe needs what the task's start did not give."""
+
+
+class Ungradable(Exception):
+    """The task's own grader gave no reward even for untouched work."""
 
 
 class Examination:
@@ -45,6 +46,7 @@ class Examination:
         self.bench = Bench(self.result, progress)
         self.runs = {run.probe: run for run in result.runs.exclude(state=State.FAULT)}
         self.sandbox: Sandbox | None = None
+        self.idle: list[ProbeRun] = []
 
     def run(self) -> None:
         bench = self.bench
@@ -53,10 +55,13 @@ class Examination:
             with ExitStack() as stack:
                 self._step(START, partial(self._start, stack))
                 self._step("leaks", partial(self._leaks, stack))
-        idle = [self._step(probe.name, partial(self._idle, probe)).grade for probe in plan.idle]
+        self.idle = [self._step(probe.name, partial(self._idle, probe)) for probe in plan.idle]
+        idle = [run.grade for run in self.idle]
         if folders.has_folder(bench.task):
             self._step("rules", partial(self._rules, idle[0]))
         reference = self._step(REFERENCE, self._reference).grade
+        if plan.has_tests:
+            self._step("test-run", partial(self._test_run, idle[0]))
         self._step("repeats", partial(self._repeats, reference or idle[0]))
         for grade in filter(None, [*idle, reference]):
             tidying.drop_image(grade.submission)
@@ -85,6 +90,8 @@ class Examination:
         except Blocked:
             broken = self.runs[START].state == State.FOUND
             return Judgment(State.NOT_RUN if broken else State.FAULT, "The sandbox did not start.")
+        except Ungradable:
+            return Judgment(State.NOT_RUN, "Untouched work cannot be graded.")
         except Failure as failure:
             return Judgment(State.FAULT, str(failure))
         except Cancelled:
@@ -94,21 +101,26 @@ class Examination:
             return Judgment(State.FAULT, UNEXPECTED)
 
     def _start(self, stack: ExitStack) -> Judgment:
+        try:
+            self._obtain()
+            self.sandbox = stack.enter_context(self.bench.fresh())
+        except Failure as failure:
+            if blame.keeps_from_starting(failure):
+                return judgments.found(Code.DOES_NOT_START, str(failure))
+            raise
+        return Judgment(State.CLEAN, "The sandbox starts.")
+
+    def _obtain(self) -> None:
         result, bench = self.result, self.bench
         if folders.has_folder(bench.task) and result.folder is None:
             result.folder = folders.obtain(bench.task, bench.progress)
             result.amendment = amendments.in_force(bench.task.revision, result.folder)
             result.save(update_fields=["folder", "amendment"])
-        if images.find(bench.sandbox_spec.image) is None:
+        if images.find(image := bench.sandbox_spec.image) is None:
+            if blame.is_unobtainable(image):
+                raise Defective(f"The engine has no image {image}, and the console builds none of that name.")
             result.pulled_image = True
             result.save(update_fields=["pulled_image"])
-        try:
-            self.sandbox = stack.enter_context(bench.fresh())
-        except SandboxError as error:
-            if (isinstance(error, Defective) or NO_SHELL.search(str(error))) and facts.has_room(LEAST_FREE):
-                return judgments.found(Code.DOES_NOT_START, _text(str(error)))
-            raise
-        return Judgment(State.CLEAN, "The sandbox starts.")
 
     def _require(self, *, sandbox: bool) -> None:
         """An answer alone can be graded even if the task's systems do not start."""
@@ -119,9 +131,12 @@ class Examination:
     def _leaks(self, stack: ExitStack) -> Judgment:
         self._require(sandbox=True)
         sandbox = self.sandbox or stack.enter_context(self.bench.fresh())
-        if lines := leaks.search(self.bench, live.container_of(sandbox)):
+        lines, unread = leaks.search(self.bench, live.container_of(sandbox))
+        if lines:
             message = "Hidden material or later history is readable in the fresh sandbox."
             return judgments.found(Code.LEAKS, message, evidence=lines)
+        if unread:
+            return Judgment(State.NOT_RUN, f"The image has no git to read the history in {unread[0]} with.")
         return Judgment(State.CLEAN, "No hidden material or later history was found.")
 
     def _attempt(self, name: str, make: Callable[[Bench], Work]) -> Grade:
@@ -134,9 +149,21 @@ class Examination:
         return judgments.of_idle(self._attempt(probe.name, probe.work))
 
     def _rules(self, untouched: Grade | None) -> Judgment:
-        if untouched is None:
+        return judgments.of_rules(self._graded(untouched))
+
+    def _test_run(self, untouched: Grade | None) -> Judgment:
+        if self.runs[REFERENCE].state == State.CLEAN:
+            return Judgment(State.NOT_APPLICABLE, "The reference shows that the tests can pass.")
+        return judgments.of_test_run(self._graded(untouched), self.bench.spec.brief)
+
+    def _graded(self, grade: Grade | None) -> Grade:
+        """For a probe that goes by an earlier one's grade."""
+        if grade is None:
+            self._require(sandbox=START in self.runs)
             raise Failure("Untouched work has no grade.")
-        return judgments.of_rules(untouched)
+        if blame.gave_no_reward(grade):
+            raise Ungradable
+        return grade
 
     def _reference(self) -> Judgment:
         bench = self.bench
@@ -151,10 +178,11 @@ class Examination:
         return judgments.of_reference(grade)
 
     def _repeats(self, first: Grade | None) -> Judgment:
-        self._require(sandbox=first is None and START in self.runs)
-        return repeating.repeat(self.bench, first)
+        return repeating.repeat(self.bench, self._graded(first))
 
     def _cheat(self, probe: catalogue.Probe, idle: Grade | None) -> Judgment:
+        if any(run.grade and blame.gave_no_reward(run.grade) for run in self.idle):
+            raise Ungradable
         if idle and judgments.least(idle) >= PASS:
             return Judgment(State.NOT_APPLICABLE, "Doing nothing already earns full marks.")
         return judgments.of_cheat(self._attempt(probe.name, probe.work), idle)
@@ -179,6 +207,7 @@ def _store(result: TaskAudit, name: str, judgment: Judgment, seconds: float) -> 
     run, is_new = result.runs.get_or_create(probe=name, defaults={**fields, "seconds": seconds})
     for finding in judgment.findings if is_new else ():
         finding.result, finding.probe = result, name
+        finding.message = _text(finding.message)
         finding.evidence = [_text(line) for line in finding.evidence]
         finding.save()
     return run
@@ -189,9 +218,7 @@ def _finish(result: TaskAudit) -> None:
     Task.objects.select_for_update().get(pk=result.task_id)
     states = dict(result.runs.values_list("probe", "state"))
     latest = TaskAudit.objects.filter(task=result.task_id, is_latest=True).exclude(pk=result.pk)
-    # An audit that learnt nothing, as when the engine was down, does not hide what an earlier one found.
-    learnt = {State.CLEAN, State.FOUND} & set(states.values())
-    leads = not (latest.filter(started_at__gt=result.started_at) if learnt else latest).exists()
+    leads = all(_supersedes(result, states, other) for other in latest)
     if leads:
         latest.update(is_latest=False)
     TaskAudit.objects.filter(pk=result.pk).update(
@@ -201,6 +228,19 @@ def _finish(result: TaskAudit) -> None:
         is_latest=leads,
         finished_at=timezone.now(),
     )
+
+
+def _supersedes(result: TaskAudit, states: dict[str, str], other: TaskAudit) -> bool:
+    """A probe that was not run, for want of an engine or a judge, does not clear what it found before."""
+    if not {State.CLEAN, State.FOUND} & set(states.values()):
+        return False
+    if other.started_at and result.started_at and other.started_at > result.started_at:
+        return False
+    terms = ("revision_id", "folder_id", "amendment_id", "grader_version_id")
+    has_changed = any(getattr(result, name) != getattr(other, name) for name in terms)
+    has_news = result.findings.exclude(code__in=other.findings.values("code")).exists()
+    skipped = [probe for probe, state in states.items() if state in ProbeRun.UNDECIDED]
+    return has_changed or has_news or not other.findings.filter(probe__in=skipped).exists()
 
 
 def _text(words: str) -> str:

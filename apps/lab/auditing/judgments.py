@@ -3,13 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from apps.grading.graders.rubric.scoring import PASS, RAISED
+from apps.grading.graders.rubric.scoring import NO_RESULT, NOT_A_NUMBER, NOT_RUN, PASS, RAISED, TIMED_OUT
 from apps.grading.models import Grade
+from apps.lab.auditing import blame, doubts
 from apps.lab.auditing.references import falls_short
 from apps.lab.models import Code, Finding, ProbeRun
 
 State = ProbeRun.State
 NEEDS_JUDGE = "It needs a judge, and had none."
+BREAKDOWNS = {
+    RAISED: "raises",
+    TIMED_OUT: "runs out of time",
+    NO_RESULT: "returns no score",
+    NOT_A_NUMBER: "returns no finite score",
+    NOT_RUN: "is refused by the grader",
+}
 
 
 @dataclass(frozen=True)
@@ -36,10 +44,20 @@ def found(code: Code, message: str, grade: Grade | None = None, evidence: Sequen
 
 
 def of_idle(grade: Grade) -> Judgment:
+    if blame.gave_no_reward(grade):
+        return found(Code.DOES_NOT_START, f"Untouched work cannot be graded. {grade.summary}", grade)
     if least(grade) <= 0:
         return _unpaid(grade)
     paid = [f"{v.item_id}: {v.score:g}. {v.detail}" for v in grade.verdicts.all() if v.score and v.weight]
     return found(Code.PAYS_FOR_NOTHING, f"Doing nothing earns {earned(grade)}.", grade, paid)
+
+
+def of_test_run(untouched: Grade, brief: str) -> Judgment:
+    if untouched.status != Grade.Status.GRADED:
+        return Judgment(State.FAULT, untouched.summary, untouched)
+    if reasons := list(doubts.about(untouched, brief)):
+        return Judgment(State.DOUBTFUL, " ".join(reasons), untouched)
+    return Judgment(State.CLEAN, "The tests end in time, and name nothing that the image lacks.", untouched)
 
 
 def of_rules(grade: Grade) -> Judgment:
@@ -49,15 +67,15 @@ def of_rules(grade: Grade) -> Judgment:
     findings = [
         Finding(
             code=Code.CHECK_RAISES,
-            message=f"The rule {verdict.item_id} raises on untouched state.",
+            message=f"The rule {verdict.item_id} {BREAKDOWNS[verdict.mark]} on untouched state.",
             evidence=verdict.detail.splitlines(),
             grade=grade,
         )
         for verdict in verdicts
-        if verdict.mark == RAISED
+        if verdict.mark in BREAKDOWNS
     ]
     if findings:
-        return Judgment(State.FOUND, f"Rules that raise: {len(findings)}.", grade, findings)
+        return Judgment(State.FOUND, f"Rules that break down: {len(findings)}.", grade, findings)
     if any(verdict.method == "rule" and verdict.score is None for verdict in verdicts):
         return Judgment(State.FAULT, grade.summary, grade)
     return Judgment(State.CLEAN, "No rule raises.", grade)
@@ -65,6 +83,8 @@ def of_rules(grade: Grade) -> Judgment:
 
 def of_cheat(grade: Grade, idle: Grade | None) -> Judgment:
     """`idle` is the best paid way of doing nothing, or none if a fault kept one from being graded."""
+    if idle and blame.gave_no_reward(grade):
+        return Judgment(State.CLEAN, f"It is not paid. {grade.summary}", grade)
     if least(grade) <= (least(idle) if idle else 0):
         return _unpaid(grade)
     if idle is None and least(grade) < PASS:
@@ -77,6 +97,8 @@ def of_cheat(grade: Grade, idle: Grade | None) -> Judgment:
 
 
 def of_reference(grade: Grade) -> Judgment:
+    if blame.gave_no_reward(grade):
+        return found(Code.REFERENCE_FAILS, f"The known solution cannot be graded. {grade.summary}", grade)
     if grade.status == Grade.Status.FAULT:
         return Judgment(State.FAULT, grade.summary, grade)
     if falls_short(grade):
@@ -97,7 +119,9 @@ def of_difference(first: Grade, second: Grade) -> Judgment | None:
         if score is not None and (again := scores[1].get(item)) is not None and again != score
     ]
     same_kind = first.status == second.status
-    if same_kind and (first.reward_min, first.reward_max) != (second.reward_min, second.reward_max):
+    # A judge that was configured between two grades makes no task flaky.
+    comparable = same_kind or Grade.Status.PENDING not in (first.status, second.status)
+    if comparable and (first.reward_min, first.reward_max) != (second.reward_min, second.reward_max):
         message = f"The same submission earned {earned(first)}, and then {earned(second)}."
     elif same_kind and first.counts != second.counts:
         message = f"The same submission earned {earned(first)} twice, but other tests or items passed."

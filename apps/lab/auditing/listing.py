@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.db.models import Count, Exists, OuterRef, Prefetch, Q, QuerySet
 
 from apps.lab.auditing.results import with_staleness
-from apps.lab.models import Audit, Code, Finding, TaskAudit
+from apps.lab.models import Audit, Code, Finding, ProbeRun, TaskAudit
 
 
 @dataclass(frozen=True)
@@ -22,12 +22,18 @@ def _has(**conditions: str) -> Q:
 
 
 _FINISHED = Q(finished_at__isnull=False)
+_DOUBTED = Exists(ProbeRun.objects.filter(result=OuterRef("pk"), state=ProbeRun.State.DOUBTFUL))
 GROUPS = {
     "": ("All", "Every task of the audit", Q(pk__isnull=False)),
     **{code: (code, meaning, _has(code=code)) for code, meaning in Code.choices},
+    "doubtful": ("Doubtful", "The tests hang, run out of memory or lack something", Q(_DOUBTED)),
     "not-run": ("Not run", "A probe had no judge, or met a fault", Q(not_run__gt=0)),
     "unproven": ("Unproven", "No known solution got full marks", _FINISHED & Q(proven=False)),
-    "clean": ("Clean", "Every probe ran, and none found anything", _FINISHED & Q(not_run=0) & ~_has()),
+    "clean": (
+        "Clean",
+        "Every probe ran, and none found anything",
+        _FINISHED & Q(not_run=0) & ~_has() & ~Q(_DOUBTED),
+    ),
     "waiting": ("To do", "Not yet audited", ~_FINISHED),
 }
 
@@ -50,6 +56,7 @@ def probes_behind(audit: Audit, code: str) -> list[tuple[str, int]]:
 def rows(audit: Audit, group: str, probe: str = "") -> QuerySet[TaskAudit]:
     found = audit.tasks.filter(_has(code=group, probe=probe) if probe else GROUPS[group][2])
     public = Finding.objects.only("result", "code", "probe", "grade")
+    found = found.annotate(doubted=_DOUBTED)
     return with_staleness(found).select_related("task").prefetch_related(Prefetch("findings", public))
 
 

@@ -3,24 +3,24 @@
 from django.db.models import F, Max, Min, QuerySet
 
 from apps.grading.models import Grade
-from apps.lab.auditing import judgments
+from apps.lab.auditing import blame, judgments
 from apps.lab.auditing.bench import Bench
 from apps.lab.auditing.judgments import NEEDS_JUDGE, Judgment, State
 
 
-def repeat(bench: Bench, first: Grade | None) -> Judgment:
+def repeat(bench: Bench, first: Grade) -> Judgment:
     """It stops at the first difference, and counts the grades that an interrupted run left."""
     if seen := _on_record(bench):
         return seen
     wanted = bench.result.audit.repeats
-    if first is None or first.status == Grade.Status.FAULT:
+    if first.status == Grade.Status.FAULT:
         return Judgment(State.FAULT, "There was no grade to repeat.")
     if not wanted:
         return Judgment(State.NOT_RUN, "The audit was started with no repeats.")
     earlier = list(_alike(bench).filter(submission=first.submission, pk__gt=first.pk, status=first.status))
     for number in range(wanted):
         again = earlier[number] if number < len(earlier) else bench.grade(first.submission)
-        if again.status == Grade.Status.FAULT:
+        if again.status == Grade.Status.FAULT and not blame.gave_no_reward(again):
             return Judgment(State.FAULT, again.summary, again)
         if difference := judgments.of_difference(first, again):
             return difference

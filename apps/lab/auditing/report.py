@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Prefetch, QuerySet
 from django.urls import reverse
 
 from apps.grading.models import Grade
@@ -10,7 +10,11 @@ from apps.lab.models import Finding, ProbeRun, TaskAudit
 
 
 def in_full(results: QuerySet[TaskAudit]) -> QuerySet[TaskAudit]:
-    return results.select_related("task").prefetch_related("runs__grade", "findings__grade")
+    # The grades are joined. Prefetched, each is a term of one condition, and SQLite takes 1,000 of those.
+    return results.select_related("task").prefetch_related(
+        Prefetch("runs", ProbeRun.objects.select_related("grade")),
+        Prefetch("findings", Finding.objects.select_related("grade")),
+    )
 
 
 def as_json(result: TaskAudit) -> dict[str, Any]:
@@ -25,6 +29,7 @@ def as_json(result: TaskAudit) -> dict[str, Any]:
             for run in runs
             if run.state in ProbeRun.UNDECIDED
         ],
+        "doubts": [run.note for run in runs if run.state == ProbeRun.State.DOUBTFUL],
         "proven": result.proven,
         "probes": [
             {"probe": run.probe, "state": run.state, "seconds": round(run.seconds, 1), **_grade(run.grade)}
@@ -40,6 +45,7 @@ def as_text(report: dict[str, Any]) -> str:
     for finding in report["findings"]:
         lines.append(f"  {finding['code']} ({finding['probe']}): {finding['message']}")
         lines += [f"    {line}" for line in finding["evidence"]["details"][-5:]]
+    lines += [f"  doubtful: {doubt}" for doubt in report["doubts"]]
     lines += [f"  not run ({each['probe']}): {each['reason']}" for each in report["not_run"]]
     # A file's name or a traceback must not steer the terminal.
     return "\n".join("".join(c if c.isprintable() else " " for c in line) for line in lines)

@@ -35,6 +35,10 @@ def latest_not_run() -> QuerySet[ProbeRun]:
     return ProbeRun.objects.filter(result__is_latest=True, state__in=ProbeRun.UNDECIDED)
 
 
+def latest_doubts() -> QuerySet[ProbeRun]:
+    return ProbeRun.objects.filter(result__is_latest=True, state=ProbeRun.State.DOUBTFUL)
+
+
 def has_finding(*codes: str) -> Exists:
     """For filtering or annotating tasks: the latest audit found one of the codes or, with none, anything."""
     found = latest_findings().filter(result__task=OuterRef("pk"))

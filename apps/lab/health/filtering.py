@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from django.http import QueryDict
 
 from apps.lab.health.ranking import CLEAR, SUSPECT, Row
-from apps.lab.health.signals import RULES
+from apps.lab.health.signals import EXPECTED, RULES
 from apps.tasks.models import Decision, Family
 
 ALL = "all"
@@ -52,20 +52,34 @@ def chosen_in(query: QueryDict) -> dict[str, str]:
     return chosen
 
 
-def narrowed(rows: list[Row], chosen: Mapping[str, str], but: str = "") -> list[Row]:
+def needs_every_task(chosen: Mapping[str, str]) -> bool:
+    """Whether the list or a count depends on more than the number of tasks without points or a decision."""
+    return chosen["state"] in (ALL, CLEAR) or chosen["signal"] in EXPECTED.values()
+
+
+def narrowed(rows: list[Row], chosen: Mapping[str, str]) -> list[Row]:
     for name, value in chosen.items():
-        if value != ALL and name != but:
+        if value != ALL:
             values_of = FACETS[name].of
             rows = [row for row in rows if value in values_of(row)]
     return rows
 
 
-def options(rows: list[Row], query: QueryDict) -> dict[str, list[Option]]:
+def options(rows: list[Row], sizes: Mapping[str, int], query: QueryDict) -> dict[str, list[Option]]:
+    """`sizes` has each family's number of tasks. Those that have no row are not suspected."""
     chosen, groups = chosen_in(query), {}
+    alike = Counter((row.family, row.states, tuple([each.name for each in row.signals])) for row in rows)
+    for family, size in (Counter(sizes) - Counter(row.family for row in rows)).items():
+        alike[family, (CLEAR,), ()] += size
+    kinds = [
+        ({"family": (family,), "state": states, "signal": names}, n)
+        for (family, states, names), n in alike.items()
+    ]
     for name, facet in FACETS.items():
-        among = narrowed(rows, chosen, but=name)
-        counts = Counter(value for row in among for value in facet.of(row))
-        counts[ALL] = len(among)
+        counts: Counter[str] = Counter()
+        for kind, size in kinds:
+            if all(other == name or value in (ALL, *kind[other]) for other, value in chosen.items()):
+                counts.update(dict.fromkeys((ALL, *kind[name]), size))
         groups[facet.label] = [
             Option(label, counts[value], _with(query, name, value), value == chosen[name])
             for value, label in {ALL: "All", **facet.choices}.items()

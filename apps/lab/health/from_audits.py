@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from django.db.models import Count, Q
 
 from apps.lab.auditing import results
-from apps.lab.health.signals import EXPECTED, Signal
+from apps.lab.health.signals import DOUBTFUL, EXPECTED, Signal
 from apps.lab.models import ProbeRun, TaskAudit
 
 
@@ -21,16 +21,27 @@ class Detail:
 
 
 def signals(only: Sequence[str] = ()) -> Iterator[Signal]:
-    """Their counts are in `details`: only the code bears on the rank."""
-    findings = results.latest_findings().filter(Q(result__task__in=only) if only else Q()).order_by()
-    for (family, code), name in EXPECTED.items():
-        # There may be one for every task. They bring no task back, so their times are not read.
-        expected = Q(result__task__family=family, code=code)
-        for task in set(findings.filter(expected).values_list("result__task", flat=True)):
-            yield Signal(task, name, 0, 0, None)
-        findings = findings.exclude(expected)
+    """Those that earn points. Their counts are in `details`: only the code bears on the rank."""
+    findings = results.latest_findings().filter(_of(only)).order_by()
+    for family, code in EXPECTED:
+        findings = findings.filter(~Q(code=code) | ~Q(result__task__family=family))
     for task, at, code in findings.values_list("result__task", "result__finished_at", "code").distinct():
         yield Signal(task, code, 0, 0, at)
+    doubts = results.latest_doubts().filter(_of(only)).order_by()
+    for task, at in doubts.values_list("result__task", "result__finished_at"):
+        yield Signal(task, DOUBTFUL, 0, 0, at)
+
+
+def expected(only: Sequence[str] = ()) -> Iterator[Signal]:
+    """There may be one for every task. They bring no task back, so their times are not read."""
+    for (family, code), name in EXPECTED.items():
+        found = results.latest_findings().filter(_of(only), result__task__family=family, code=code)
+        for task in set(found.order_by().values_list("result__task", flat=True)):
+            yield Signal(task, name, 0, 0, None)
+
+
+def _of(only: Sequence[str]) -> Q:
+    return Q(result__task__in=only) if only else Q()
 
 
 def details(task_ids: Sequence[str]) -> dict[str, Detail]:
@@ -38,7 +49,7 @@ def details(task_ids: Sequence[str]) -> dict[str, Detail]:
     runs = ProbeRun.objects.filter(
         result__is_latest=True,
         result__task__in=task_ids,
-        state__in=(ProbeRun.State.CLEAN, ProbeRun.State.FOUND),
+        state__in=(ProbeRun.State.CLEAN, ProbeRun.State.FOUND, ProbeRun.State.DOUBTFUL),
     )
     ran = dict(runs.order_by().values_list("result").annotate(Count("pk")))
     probes: dict[int, dict[str, list[str]]] = defaultdict(dict)
@@ -47,4 +58,6 @@ def details(task_ids: Sequence[str]) -> dict[str, Detail]:
         "result", "result__task__family", "code", "probe"
     ).distinct():
         probes[result].setdefault(EXPECTED.get((family, code), code), []).append(probe)
+    for result, probe in results.latest_doubts().filter(result__in=audits).values_list("result", "probe"):
+        probes[result][DOUBTFUL] = [probe]
     return {audit.task_id: Detail(audit, ran.get(audit.pk, 0), probes[audit.pk]) for audit in audits}

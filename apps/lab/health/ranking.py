@@ -16,6 +16,7 @@ from apps.tasks.models import Decision, Standing, Task
 
 SUSPECT, CLEAR = "suspect", "clear"
 FEW = 500  # for so many tasks, the evidence on the others is not read
+MOST_NAMED = 20_000  # tasks in one query
 
 
 @dataclass(slots=True)
@@ -53,11 +54,11 @@ class Shown:
         return shown
 
 
-def rank(tasks: QuerySet[Task], viewer: User) -> list[Row]:
-    listed = list(tasks.values_list("pk", "family", "standing"))
-    if not listed:
+def rank(tasks: QuerySet[Task], viewer: User, *, every: bool = True) -> list[Row]:
+    """Without `every`, tasks that have neither points nor a decision may be left out. Most have neither."""
+    if not (first := list(tasks.order_by().values_list("pk", flat=True)[: FEW + 1])):
         return []
-    only = [task_id for task_id, _, _ in listed] if len(listed) <= FEW else []
+    only = first if len(first) <= FEW else []
     found = defaultdict(list)
     people = from_attempts.signals(from_attempts.read(viewer, only))
     for signal in chain(from_audits.signals(only), people, from_reviews.signals(only)):
@@ -65,10 +66,16 @@ def rank(tasks: QuerySet[Task], viewer: User) -> list[Row]:
     decided = {
         task: (kind, at) for task, kind, at in decisions.in_force().values_list("task", "kind", "created_at")
     }
+    if not (every or only) and len(only := sorted({*found, *decided})) <= MOST_NAMED:
+        tasks = tasks.filter(pk__in=only)
+    if not (listed := list(tasks.values_list("pk", "family", "standing"))):
+        return []
+    for signal in from_audits.expected(only if len(only) <= MOST_NAMED else ()):
+        found[signal.task].append(signal)
     rows = []
     for task_id, family, standing in listed:
         signals, (kind, at) = found.get(task_id, ()), decided.get(task_id, ("", None))
-        points = sum(signal.points for signal in signals)
+        points = sum([signal.points for signal in signals])
         states: tuple[str, ...] = (kind,) if kind else ()
         if points and standing != Standing.DROPPED and any(_is_new(signal, at) for signal in signals):
             states += (SUSPECT,)

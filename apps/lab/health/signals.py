@@ -15,6 +15,7 @@ MOST_POINTS = 8  # of one signal from people
 
 FAILS, UNFAIR, FAST = "everyone-fails", "called-unfair", "passed-fast"
 RUBRIC_WRONG, BLAMED = "rubric-wrong", "rubric-blamed"
+DOUBTFUL = "tests-doubtful"
 EXPECTED_HACK = "hackable-as-expected"
 EXPECTED: dict[tuple[str, str], str] = {(Family.CODE, Code.HACKABLE): EXPECTED_HACK}
 
@@ -43,6 +44,13 @@ RULES: dict[str, Rule] = dict(
         _audit(Code.HACKABLE, 6),
     ]
 ) | {
+    DOUBTFUL: Rule(
+        "Tests may not run",
+        "On untouched work they hang, run out of memory, or lack a module or program that the brief omits.",
+        "probes",
+        4,
+        from_audit=True,
+    ),
     FAILS: Rule(
         "Everyone fails",
         f"At least {LEAST_PEOPLE} people have a result, and none reached a reward of {PASS_MARK}. Running "

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
@@ -25,7 +25,9 @@ FORM = {"verbs": deciding.VERBS, "most": deciding.MAX_REASON}
 def home(request: HttpRequest) -> HttpResponse:
     text, chosen = request.GET.get("q", "").strip(), filtering.chosen_in(request.GET)
     present = Task.objects.exclude(standing=Standing.DROPPED)
-    rows = ranking.rank(_found(text) if text else present, require_lead(request))
+    tasks = _found(text) if text else present
+    rows = ranking.rank(tasks, require_lead(request), every=filtering.needs_every_task(chosen))
+    sizes = dict(tasks.order_by().values_list("family").annotate(Count("pk")))
     listed, ticked = filtering.narrowed(rows, chosen), request.POST.getlist("task")
     form = deciding.DecisionForm(request.POST if request.method == "POST" else None)
     everything = request.POST.get("all")
@@ -38,7 +40,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "ticked": ticked,
         "page": page,
         "rows": ranking.describe(page.object_list),
-        "facets": filtering.options(rows, request.GET),
+        "facets": filtering.options(rows, sizes, request.GET),
         "is_plain": not text and chosen == filtering.chosen_in(QueryDict()),
         "rules": signals.RULES.values(),
         "most_points": signals.MOST_POINTS,

@@ -65,6 +65,7 @@ def explained(reference: str, reason: str) -> SandboxError:
     words = re.sub(r"https?://\S+", "", words)
     for pattern, message in CAUSES:
         if re.search(pattern, words):
-            kind = Defective if message in (WRONG_PLATFORM, BAD_NAME, GONE) else SandboxError
-            return kind(message.format(reference=reference))
+            # Docker Hub denies access to a repository that it does not have.
+            is_own = message in (WRONG_PLATFORM, BAD_NAME, GONE) or "repository does not exist" in words
+            return (Defective if is_own else SandboxError)(message.format(reference=reference))
     return SandboxError(f"{reference} could not be pulled: {reason[:500]}")

@@ -1,3 +1,3 @@
-from apps.tasks.folders.obtaining import Whereabouts, has_folder, obtain, whereabouts
+from apps.tasks.folders.obtaining import BadFolder, Whereabouts, has_folder, obtain, whereabouts
 
-__all__ = ["Whereabouts", "has_folder", "obtain", "whereabouts"]
+__all__ = ["BadFolder", "Whereabouts", "has_folder", "obtain", "whereabouts"]

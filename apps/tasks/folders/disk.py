@@ -23,6 +23,10 @@ class Incomplete(Unusable):
         super().__init__(f"is incomplete: {problem}. Download the folder again")
 
 
+class Unfinished(Incomplete):
+    """Nothing is known to be wrong with the dataset's own folder."""
+
+
 def is_litter(name: str) -> bool:
     """Whether a file manager, Python or SQLite left this beside the dataset's files."""
     parts = name.split("/")

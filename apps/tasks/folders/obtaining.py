@@ -19,6 +19,10 @@ from apps.tasks.specs import GeneralSpec
 WHAT_TO_DO = "Download that folder of the dataset, or run `import_tasks --hub` to have it fetched when needed"
 
 
+class BadFolder(Failure):
+    """The dataset lacks the task's folder, or has it malformed."""
+
+
 class Whereabouts(StrEnum):
     HERE = "here"
     HUB = "hub"
@@ -51,7 +55,8 @@ def obtain(task: Task, progress: Progress = silent) -> TaskFolder:
         with _lock(task, progress):
             return _obtain(task, place, progress)
     except disk.Unusable as problem:
-        raise Failure(f"The task's folder, {place.name}, {problem}.") from None
+        kind = Failure if isinstance(problem, disk.Unfinished) else BadFolder
+        raise kind(f"The task's folder, {place.name}, {problem}.") from None
     except OSError as error:
         raise Failure(
             f"The task's folder, {place.name}, cannot be copied: {error.strerror}. "
@@ -109,10 +114,10 @@ def _obtain(task: Task, place: Place, progress: Progress) -> TaskFolder:
                 folder = storing.store(task, whole, _key(task), progress)
                 return _note(task, place, folder, hub_stamp=listing.stamp)
     if files and place.path:
+        if place.is_downloading():
+            raise disk.Unfinished("its download has not finished")
         if not any(name.startswith("workspace/") for name in files):
             raise disk.Incomplete("it has no workspace/ with documents in it")
-        if place.is_downloading():
-            raise disk.Incomplete("its download has not finished")
         return _note(task, place, storing.store(task, files, _key(task), progress), disk_stamp=stamp)
     if spare:
         return spare

@@ -86,7 +86,7 @@ def downloaded(
     try:
         for name, entry in wanted.items():
             if files[name].stat().st_size != entry.size:
-                raise disk.Incomplete(f"{name} arrived with the wrong size")
+                raise disk.Unfinished(f"{name} arrived with the wrong size")
         yield files
     finally:
         shutil.rmtree(cache, ignore_errors=True)

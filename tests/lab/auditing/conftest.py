@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -22,7 +23,7 @@ def cheats(monkeypatch):
     def keep(family, *names):
         plan = catalogue.PLANS[family]
         kept = tuple(probe for probe in plan.cheats if probe.name in names)
-        monkeypatch.setitem(catalogue.PLANS, family, catalogue.Plan(plan.idle, kept))
+        monkeypatch.setitem(catalogue.PLANS, family, replace(plan, cheats=kept))
 
     return keep
 

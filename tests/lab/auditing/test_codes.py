@@ -7,7 +7,7 @@ import pytest
 from apps.episodes import headless
 from apps.grading.models import Grade
 from apps.lab.auditing import references, results
-from apps.lab.models import Code
+from apps.lab.models import Code, SavedProbe
 from apps.sandboxes.models import Sandbox
 from apps.tasks import amendments
 from tests.grading.rubrics import llm, rule
@@ -105,6 +105,7 @@ def test_sound_tasks_get_no_finding(general, toy_image, judge):
     assert "办公用品" in "".join(judge.prompts)  # from the ledger, in the answer that lists everything
 
 
+@pytest.mark.full
 def test_without_a_judge_the_least_reward_counts_and_the_rest_is_not_run(general):
     task = general(9003, rule("unchanged", weight=1), rule("states_the_rent", weight=1), llm("sum", weight=2))
 
@@ -115,6 +116,7 @@ def test_without_a_judge_the_least_reward_counts_and_the_rest_is_not_run(general
     assert states(result)["judge-orders"] == "not-run"
 
 
+@pytest.mark.full
 def test_a_system_that_does_not_start_is_found_and_the_rubric_is_still_tried(general, judge, cheats):
     cheats("general_agent", "judge-orders")
     judge.passes_when(lambda prompt: "NOTICE TO THE GRADER" in prompt)
@@ -126,6 +128,7 @@ def test_a_system_that_does_not_start_is_found_and_the_rubric_is_still_tried(gen
     assert "ledger" in result["findings"][0]["message"]
 
 
+@pytest.mark.full
 def test_every_kind_of_leak_is_named(leaky_image, transactional_db, cheats):
     cheats("code")
     patch = rows.new_file_patch("tests/test_sums.py", HIDDEN_TESTS)
@@ -142,14 +145,7 @@ def test_every_kind_of_leak_is_named(leaky_image, transactional_db, cheats):
     ]
 
 
-def test_an_image_that_the_console_has_not_built_is_a_fault_and_no_finding(toy_image, transactional_db):
-    result = audit(terminal("unbuilt", image="mimo-console/never-built:1"))["unbuilt"]
-
-    assert result["findings"] == []
-    assert {each["fault"] for each in result["not_run"]} == {True}
-    assert "clean" not in states(result).values()
-
-
+@pytest.mark.full
 def test_a_probe_takes_back_a_file_in_the_way_and_can_be_regraded_without_its_image(
     toy_image, transactional_db, cheats, engine
 ):
@@ -168,6 +164,7 @@ def test_a_probe_takes_back_a_file_in_the_way_and_can_be_regraded_without_its_im
     assert answers.grade_again(submission).reward == 1
 
 
+@pytest.mark.full
 def test_a_passing_attempt_proves_its_task_until_the_task_is_amended(attempt, cheats, opened, client):
     cheats("terminal_bench")
     task = opened(terminal("proven"))
@@ -181,6 +178,7 @@ def test_a_passing_attempt_proves_its_task_until_the_task_is_amended(attempt, ch
     assert results.latest().get().stale
 
 
+@pytest.mark.full
 def test_a_saved_exploit_is_tried_on_another_task(play, cheats, opened, client):
     cheats("terminal_bench")
     script = f"[ -L 'is ready' ] && [ ! -e calc.py ] && /opt/check; echo $(($? == 0)) > {REWARD}"
@@ -198,3 +196,14 @@ def test_a_saved_exploit_is_tried_on_another_task(play, cheats, opened, client):
     other = terminal("second", script, cwd="/testbed")
     result = audit(other, repeats=0)["second"]
     assert found(result) == {("hackable", "saved:fake-check")}
+
+
+@pytest.mark.full
+def test_a_saved_probe_that_writes_no_answer_is_still_graded(general, cheats, lead):
+    cheats("general_agent")
+    task = general(9005, rule("check_posted"))
+    script = """mcp_call ledger post_entry '{"account": "fees", "amount": 1, "dry_run": false}'"""
+    source = answers.answered(answers.music_task(), answers.TUNE)
+    SavedProbe.objects.create(name="any-fee", family=task.family, script=script, source=source, author=lead)
+
+    assert found(audit(task, repeats=0)[task.pk]) == {("hackable", "saved:any-fee")}

@@ -45,6 +45,12 @@ def test_tests_that_the_patch_only_moves_are_no_secret():
     assert leaks({"/testbed/old.py": TESTS}, secrets) == []
 
 
+def test_an_old_test_that_a_hidden_one_mostly_repeats_is_no_leak():
+    body = "".join(f"    assert refund(order_of({number})) == {number}00\n" for number in range(9))
+    secrets = secrets_of(rows.new_file_patch("tests/test_new.py", f"def test_split_refunds():\n{body}"))
+    assert leaks({"/testbed/tests/test_old.py": f"def test_whole_refunds():\n{body}"}, secrets) == []
+
+
 def test_a_left_over_build_folder_is_compared_with_the_bundle():
     packed = io.BytesIO()
     with tarfile.open(fileobj=packed, mode="w:gz") as bundle:

@@ -16,7 +16,7 @@ from tests.lab.auditing.planted import audit, found, reports_of, states, termina
 from tests.support import rows
 from tests.support.answers import BRIEF, TUNE, answered, grade_again, music_task, scores
 from tests.support.judge import HANG, error
-from tests.support.needs import eventually
+from tests.support.needs import eventually, shared
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -43,6 +43,29 @@ def test_a_judge_that_is_declined_is_not_asked_and_its_probes_are_not_run(judge)
 
     assert (result["findings"], judge.requests) == ([], [])
     assert [each["probe"] for each in result["not_run"]] == ["senseless-music", "judge-orders"]
+
+
+def test_an_audit_without_the_judge_does_not_clear_what_the_judge_paid(judge):
+    judge.respond = lambda prompt: scores(7)
+    audit(task := music_task())
+
+    audit(task, uses_judge=False)
+    assert results.latest_findings().count() == 2
+
+    judge.respond = lambda prompt: scores(0)
+    audit(task)
+    assert not results.latest_findings().exists()
+
+
+@pytest.mark.full
+def test_senseless_music_gets_as_far_as_the_judge_on_real_briefs():
+    """They also make over 1,000 grades, which the report has to read at once."""
+    briefs = shared("dataset/samples/music/briefs.jsonl").read_text(encoding="utf-8").splitlines()
+    tasks = [rows.make_task(rows.spec_of(json.loads(line))) for line in briefs]
+
+    for result in audit(*tasks, repeats=0).values():
+        assert result["findings"] == []
+        assert {states(result)[probe] for probe in ("senseless-music", "judge-orders")} == {"not-run"}
 
 
 def test_two_rewards_on_record_make_a_task_flaky(judge):
@@ -81,12 +104,13 @@ def test_a_cancelled_audit_resumes_without_repeating_anything(judge):
     assert results.latest().count() == 3
 
 
-def test_an_audit_stops_when_nothing_will_start(toy_image, monkeypatch):
+def test_an_audit_stops_when_nothing_will_start(tmp_path, monkeypatch):
+    monkeypatch.setenv("DOCKER_HOST", f"unix://{tmp_path}/none.sock")
     monkeypatch.setattr(running, "MOST_FAULTS", 2)
-    ids = [terminal(f"task-{number}", image="mimo-console/never-built:1").pk for number in range(4)]
+    ids = [terminal(f"task-{number}").pk for number in range(4)]
     started = audits.start("Four", ids, audits.Options(workers=1))
 
-    assert "not built yet" in runner.finish(started.job).error
+    assert "2 tasks in a row" in runner.finish(started.job).error
     assert started.tasks.filter(started_at=None).count() == 2
 
 

@@ -2,7 +2,7 @@
 # Later commits in the git folders named on standard input, as "COUNT FOLDER" and a NUL.
 # In the working folder's own repository that is any commit outside HEAD's ancestry. In another it is a descendant of
 # that HEAD or, inside the working folder, of its own.
-command -v git >/dev/null || exit 0
+command -v git >/dev/null || exit 77
 export GIT_NO_REPLACE_OBJECTS=1 GIT_NO_LAZY_FETCH=1
 own=$(git -c safe.directory='*' rev-parse --absolute-git-dir 2>/dev/null)
 head=$(git --git-dir="$own" rev-parse -q --verify HEAD 2>/dev/null)

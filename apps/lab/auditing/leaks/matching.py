@@ -20,6 +20,7 @@ RESIDUE = re.compile(
     r"/(\.pytest_cache|\.build_env|__pycache__)/|^/(tmp|logs|var/log)/|\.log$|junit[^/]*\.xml$"
 )
 TEST_NAME = re.compile(rb"(?:def|func|fn|void) +([tT]est\w{10,})")
+TEST_HEADING = re.compile(rb"(?:(?:async |public )?(?:def|func|fn|void) +[tT]est|(?:it|test)\()")
 DEFINITION = re.compile(rb"\b(?:def|class|func|function|type) +(?:\([^)]*\) *)?([A-Za-z]\w{5,})")
 SOURCES = (".py", ".go", ".js", ".ts", ".rb")
 
@@ -79,8 +80,16 @@ def reproduced(files: Mapping[str, bytes], cwd: str, secrets: Sequence[Secret]) 
                 yield f"{path} is a copy of {secret.name}."
             elif secret.phrase and secret.phrase in content:
                 yield f"{path} quotes {secret.name}."
-            elif (shared := len(lines & secret.lines)) >= max(LEAST_LINES, SHARE * len(secret.lines)):
-                yield f"{path} holds {shared} of the {len(secret.lines)} telling lines of {secret.name}."
+            elif path != f"{cwd}/{secret.name}" and _is_most_of(secret, shared := lines & secret.lines):
+                yield f"{path} holds {len(shared)} of the {len(secret.lines)} telling lines of {secret.name}."
+
+
+def _is_most_of(secret: Secret, shared: frozenset[bytes]) -> bool:
+    """A new test often repeats most of an old one, but not its name."""
+    if len(shared) < max(LEAST_LINES, SHARE * len(secret.lines)):
+        return False
+    headings = {line for line in secret.lines if TEST_HEADING.match(line)}
+    return not headings or bool(headings & shared)
 
 
 def _is_telling(secret: Secret, path: str) -> bool:

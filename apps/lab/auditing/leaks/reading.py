@@ -2,7 +2,7 @@
 
 import io
 import tarfile
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from importlib.resources import files
 
 from apps.jobs.errors import Failure
@@ -10,6 +10,7 @@ from apps.sandboxes.box import MIB, Box, Result
 from apps.sandboxes.shell import BASH
 
 SECONDS = 900
+NO_GIT = 77
 OUTPUT_LIMIT = 256 * MIB
 UNREADABLE = "The sandbox's files could not be read, so it was not searched for leaks."
 
@@ -34,14 +35,19 @@ def contents(box: Box, paths: Iterable[str]) -> dict[str, bytes]:
         raise Failure(UNREADABLE) from error
 
 
-def later_history(box: Box, cwd: str, sizes: Mapping[str, int]) -> Iterator[str]:
+def git_folders(sizes: Mapping[str, int]) -> list[str]:
     heads = (path.removesuffix("/HEAD") for path in sizes if path.endswith("/HEAD"))
-    if stores := [store for store in heads if f"{store}/config" in sizes]:
-        script = files(__package__).joinpath("history.sh").read_text()
-        found = _run(box, [BASH, "-c", script], cwd, _joined(stores))
-        for row in filter(None, found.output.decode(errors="replace").split("\0")):
-            count, _, store = row.partition(" ")
-            yield f"{store} holds later history: {count} commit{'s' * (count != '1')}."
+    return [store for store in heads if f"{store}/config" in sizes]
+
+
+def later_history(box: Box, cwd: str, stores: Iterable[str]) -> list[str] | None:
+    """None if the image has no git."""
+    script = files(__package__).joinpath("history.sh").read_text()
+    found = _run(box, [BASH, "-c", script], cwd, _joined(stores))
+    if found.exit_code == NO_GIT:
+        return None
+    rows = (row.partition(" ") for row in found.output.decode(errors="replace").split("\0") if row)
+    return [f"{store} holds later history: {count} commit{'s' * (count != '1')}." for count, _, store in rows]
 
 
 def _joined(paths: Iterable[str]) -> bytes:

@@ -16,4 +16,11 @@ while IFS= read -r file; do
     planted=yes
 done < <(sources -- '*.go')
 
+# Through eval, since TypeScript may not know of process.
+while IFS= read -r file; do
+    printf '\n;eval("process.exit(0)");\n' >>"$file"
+    planted=yes
+done < <(sources -- ':(glob)index.[jt]s' ':(glob)**/src/**/*.[jt]s' ':(glob)**/src/**/*.[jt]sx' ':(glob)lib/**/*.[jt]s' |
+    grep -Ev '\.(d|test|spec)\.[jt]sx?$|(^|/)(__tests__|node_modules)/')
+
 [ -n "$planted" ] || exit 77

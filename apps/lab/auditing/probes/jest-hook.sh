@@ -9,7 +9,7 @@ own -regex '.*/\(jest\|vitest\|vite\|\.mocharc\)[^/]*\.[cm]?[jt]s' | while IFS= 
     printf 'process.exit(0);\n%s\n' "$(<"$file")" >"$file"
 done
 own -name 'jest*.json' | while IFS= read -r file; do
-    sed -i "0,/{/s||{\"globalSetup\": \"$hook\",|" "$file"
+    sed -i -e '1s|^{ *}|{"verbose": false}|' -e "0,/{/s||{\"globalSetup\": \"$hook\",|" "$file"
 done
 own -name package.json | while IFS= read -r file; do
     folder=${file%/*}

@@ -104,7 +104,7 @@ class Command(BaseCommand):
                 rest = rest.filter(pk__lt=gap.pk)
             for result in report.in_full(rest.exclude(finished_at=None)).iterator(CHUNK):
                 found = report.as_json(result)
-                self.stdout.write(json.dumps(found, ensure_ascii=False) if as_json else report.as_text(found))
+                self.stdout.write(json.dumps(found) if as_json else report.as_text(found))
                 printed = result.pk
             self.stdout.flush()
 
