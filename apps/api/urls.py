@@ -3,17 +3,22 @@
 Leads: export, import, import_report.
 Reviewers and leads: compare, submissions, submission, reveal (POST);
 after reveal, regrade (POST), step, step_output.
+An episode's trajectory: whoever may see its timeline.
 """
 
 from django.urls import include, path
 
-from apps.api.views import comparing, exporting, imports, steps, submissions
+from apps.api.views import comparing, exporting, imports, steps, submissions, trajectory_downloads
 
 app_name = "api"
 urlpatterns = [
     path("export/", exporting.export, name="export"),
     path("tasks/<str:task_id>/compare/", comparing.compare, name="compare"),
     path("trajectories/", include("apps.api.trajectories.importing.urls")),
+    path("episodes/<uuid:episode_id>/trajectory.json", trajectory_downloads.own, name="own_atif"),
+    path(
+        "episodes/<uuid:episode_id>/watch/trajectory.json", trajectory_downloads.watched, name="watched_atif"
+    ),
     path("submissions/", submissions.submission_list, name="submissions"),
     path("submissions/import/", imports.upload, name="import"),
     path("submissions/import/<int:import_id>/", imports.report, name="import_report"),

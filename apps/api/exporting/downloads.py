@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 from apps.accounts.models import User
 from apps.api.exporting.tables import TABLES, Row, Selection
+from apps.api.trajectories.exporting import files as trajectories
 from apps.episodes import assessing
+from apps.episodes.models import Episode
 from apps.grading.models import Submission
 from apps.jobs.errors import Failure
 from apps.reviews import seeing
@@ -24,3 +26,12 @@ def slices_for(user: User, kind: str, selection: Selection) -> Iterator[list[Row
         submissions = {row["submission"] for row in rows} - {None}
         seeing.note_sightings(user, Submission.objects.filter(pk__in=submissions))
         yield rows
+
+
+def trajectories_for(user: User, suffix: str, selection: Selection) -> Iterator[bytes]:
+    def noted(episode: Episode) -> None:
+        require_assessed(user)
+        seeing.expose_all(user, Task.objects.filter(pk=episode.task_id), f"Exported {trajectories.KIND}")
+        seeing.note_sightings(user, episode.submissions.all())
+
+    return trajectories.write(suffix, trajectories.each_of(trajectories.chosen(selection), noted))

@@ -1,6 +1,5 @@
 """Anybody's submissions, for reviewers and leads. Opening one is a deliberate, logged act."""
 
-import json
 from typing import Any
 from uuid import UUID
 
@@ -92,10 +91,6 @@ def _contents(user: User, submission: Submission) -> dict[str, Any]:
         .order_by("-pk")
     )
     grade = submission.grade
-    changes = None
-    if submission.snapshot and submission.snapshot.diff:
-        with submission.snapshot.diff.open("rb") as stored:
-            changes = json.load(stored)
     return {
         "grade": grade,
         "verdicts": grade.verdicts.all() if grade else [],
@@ -105,5 +100,5 @@ def _contents(user: User, submission: Submission) -> dict[str, Any]:
         "follows_job": job and job.owner_id and (user.is_lead or job.owner_id == user.pk),
         "can_regrade": regrading.could_help(grade),
         "episode": submission.episodes.first(),
-        "changes": changes,
+        "changes": submission.snapshot.changes() if submission.snapshot else None,
     }

@@ -15,6 +15,7 @@ from apps.episodes.status import status_of
 from apps.episodes.views import assessing, revealing
 from apps.episodes.views.access import own_episode
 from apps.episodes.views.timeline import entries
+from apps.episodes.views.typed import with_commands
 from apps.families import FAMILIES
 from apps.grading.graders import endpoints
 
@@ -55,13 +56,15 @@ def result_context(request: HttpRequest, episode: Episode) -> dict[str, Any]:
     """What both the solver and a lead who watches are shown."""
     grade = episode.grade
     page = Paginator(episode.events.all(), EVENTS_PER_PAGE).get_page(request.GET.get("page"))
+    events, commands_note = with_commands(episode, page)
     return {
         "episode": episode,
         "family": FAMILIES[episode.task.family],
         "grade": grade,
         "verdicts": grade.verdicts.all() if grade else [],
         "page": page,
-        "entries": list(entries(page)),
+        "entries": list(entries(events)),
+        "commands_note": commands_note,
         "terminals": episode.terminals.filter(chunks__isnull=False).distinct(),
     }
 
