@@ -71,7 +71,7 @@ def upstream(family: str) -> GraderVersion | None:
     support = FAMILIES[family]
     if not support.upstream:
         return None
-    return _preset(family, Preset.UPSTREAM, support.options() | dict(support.upstream))
+    return _preset(family, Preset.UPSTREAM, default(family).options | dict(support.upstream))
 
 
 def draft(

@@ -7,9 +7,8 @@ from django.db.models import OuterRef, Q, QuerySet, Subquery
 
 from apps.accounts.models import User
 from apps.episodes.models import Episode
-from apps.grading.models import Verdict
 from apps.reviews.models import Item, Queue, Settlement
-from apps.reviews.queue_forms import ANY, JUDGED_FAMILIES, options
+from apps.reviews.queue_forms import ANY, JUDGED_FAMILIES, options, tiers
 from apps.tasks.models import Task
 
 LOOKUPS = {
@@ -40,7 +39,7 @@ class DisputeFilter(forms.Form):
     queue = forms.ModelChoiceField(Queue.objects.order_by("-pk"), required=False, empty_label="Any")
     family = forms.ChoiceField(required=False, choices=ANY + JUDGED_FAMILIES)
     language = forms.ChoiceField(required=False, choices=lambda: options(Task.objects.all(), "language"))
-    tier = forms.ChoiceField(required=False, choices=lambda: options(Verdict.objects.all(), "tier"))
+    tier = forms.ChoiceField(required=False, choices=tiers)
     cause = forms.ChoiceField(label="Settled as", required=False, choices=ANY + Settlement.Cause.choices)
 
     def items(self) -> QuerySet[Item]:

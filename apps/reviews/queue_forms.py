@@ -7,12 +7,12 @@ from uuid import UUID
 
 from django import forms
 from django.conf import settings
-from django.db.models import Model, QuerySet
+from django.db.models import Exists, Model, OuterRef, QuerySet
 
 from apps.accounts.models import User
 from apps.episodes.models import Episode
 from apps.families import FAMILIES
-from apps.grading.models import GraderVersion, Origin, Submission, Verdict
+from apps.grading.models import Grade, GraderVersion, Origin, Submission, Verdict
 from apps.reviews import queues
 from apps.reviews.models import Batch, Queue
 from apps.tasks.models import Family, Task
@@ -38,6 +38,10 @@ VERDICTS = {"pass": {"score__gt": 0.3}, "fail": {"score__lte": 0.3}}
 def options(rows: QuerySet[Any], column: str) -> list[tuple[str, str]]:
     values = rows.exclude(**{column: ""}).order_by(column).values_list(column, flat=True).distinct()
     return ANY + [(value, value) for value in values]
+
+
+def tiers() -> list[tuple[str, str]]:
+    return options(Verdict.objects.filter(grade__kind=Grade.Kind.OFFICIAL), "tier")
 
 
 class ReviewersForm(forms.Form):
@@ -72,14 +76,17 @@ class QueueForm(ReviewersForm):
     )
     family = forms.ChoiceField(required=False, choices=ANY + JUDGED_FAMILIES)
     language = forms.ChoiceField(required=False, choices=lambda: options(Task.objects.all(), "language"))
-    tier = forms.ChoiceField(required=False, choices=lambda: options(Verdict.objects.all(), "tier"))
+    tier = forms.ChoiceField(required=False, choices=tiers)
     origin = forms.ChoiceField(required=False, choices=[("", "Any but demo and probe"), *Origin.choices])
     author = forms.ChoiceField(
         required=False, choices=lambda: options(Submission.objects.all(), "author_name")
     )
     batch = forms.ModelChoiceField(Batch.objects.order_by("-pk"), required=False, empty_label="Any")
     version = forms.ModelChoiceField(
-        GraderVersion.objects.filter(family__in=dict(JUDGED_FAMILIES)).order_by("family", "-number"),
+        GraderVersion.objects.filter(
+            Exists(Grade.objects.filter(grader_version=OuterRef("pk"), kind=Grade.Kind.OFFICIAL)),
+            family__in=dict(JUDGED_FAMILIES),
+        ).order_by("family", "-number"),
         label="Judge version",
         required=False,
         empty_label="Any",

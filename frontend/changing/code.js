@@ -17,6 +17,18 @@ export async function replace(textarea) {
   view.dispatch({ effects: StateEffect.appendConfig.of(copy) });
   textarea.hidden = true;
   label.addEventListener("click", () => view.focus());
+  showError(view, textarea);
   const effects = await loadLanguage(textarea.dataset.code);
   if (effects) view.dispatch({ effects });
+}
+
+/** The form's first error takes the cursor, to the line that it names. */
+function showError(view, textarea) {
+  const error = textarea.form.querySelector(".errorlist");
+  if (!textarea.closest(".field").contains(error)) return;
+  const { doc } = view.state;
+  const named = Number(error.textContent.match(/\b[Ll]ine (\d+)/)?.[1]) || 1;
+  const anchor = doc.line(Math.min(named, doc.lines)).from;
+  view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "nearest", yMargin: 60 }) });
+  view.focus();
 }

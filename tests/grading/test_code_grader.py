@@ -5,6 +5,7 @@ import pytest
 from apps.episodes import headless, workspace
 from apps.episodes.models import State
 from apps.episodes.status import status_of
+from apps.grading.graders import outcome
 from apps.grading.reports import as_json
 from apps.sandboxes import scratch
 from tests.support import rows
@@ -131,3 +132,11 @@ def test_a_full_engine_disk_is_a_fault_and_no_archive_is_begun_on_it(play, monke
     grade = headless.hand_in(episode)
     assert (grade.status, grade.reward) == ("fault", None) and "disk is full" in grade.summary
     assert any("Archiving needs" in problem for problem in headless.end(episode))
+
+
+def test_a_failed_run_is_warned_of_when_its_output_is_cut_and_every_test_skipped(attempt, monkeypatch):
+    monkeypatch.setattr(outcome, "OUTPUT_LIMIT", 4000)
+    skipping = "printf 'import pytest\\n@pytest.mark.skip\\ndef test_one(): pass\\n' > /tmp/test_it.py"
+    grade = attempt(code_task(test_command=f"{skipping}; seq 9000; python3 -m pytest /tmp/test_it.py; false"))
+    assert (grade.reward, [each["code"] for each in grade.warnings]) == (0, ["output-cut", "all-skipped"])
+    assert gzip.decompress(grade.steps.last().output.read()).startswith(b"[The first ")

@@ -17,6 +17,8 @@ from apps.lab.models import Run
 from apps.lab.trying import working
 from apps.reviews import queues, voting
 from apps.reviews.agreement.rows import vote_rows
+from apps.reviews.disputes import DisputeFilter
+from apps.reviews.queue_forms import QueueForm
 from apps.tasks import amendments
 from apps.tasks.exposure import expose, is_exposed
 from tests.episodes.test_pages import make_episode
@@ -234,18 +236,35 @@ def test_a_draft_grade_shows_nowhere_outside_the_lab(tmp_path, client, judge, le
         return (
             *(tables, list(vote_rows()), list(queues.judged()), list(submission.review_items.values())),
             *(list(shown["grades"]), shown["job"], submission.grade, submission.reviewed_grade),
+            *(str(QueueForm()["tier"]), str(QueueForm()["version"]), str(DisputeFilter()["tier"])),
             *(episode.events.count(), client.get(episode.get_absolute_url()).context["grade"]),
         )
 
     before = outside()
     judge.passes_when(lambda prompt: False)
-    amendment = edited(task, first=MENDED)
+    finished(client, judge, version=versions.draft(task.family, {"model": "other"}, None).pk)
+    amendment = edited(task, first=MENDED | {"tier": "drafted"})
     assert finished(client, judge, amendment=amendment.pk, afresh="on").regrades.get().after.reward == 0
     job = submissions.request_grade(submission, terms=versions.draft_terms(submission, amendment=amendment))
     assert outside() == before and regrading.open_job(submission) is None
     job.runs = runner.MAX_RUNS
     job.save()
     assert (runner.finish(job).grade.kind, job.grade.status) == ("draft", "fault") and outside() == before
+
+
+def test_peoples_verdicts_stand_beside_the_judges_and_are_listed_once(task, client, lead, reviewer):
+    submission = task.submissions.get(answer="Neither.")
+    for each in submission.grade.verdicts.all():
+        voting.cast(voting.item_for(each), reviewer, "pass")
+    expose(lead, task, REASON)
+    page = client.get(reverse("lab:grade", args=[submission.grade.pk])).text
+    assert page.count("People's verdict: pass") == 2
+    listed = client.get(reverse("lab:task", args=[task.pk])).context["page"][0].grades.all()
+    assert [(grade.kind, grade.reward) for grade in listed] == [("reviewed", 1), ("official", 0)]
+
+
+def test_the_default_is_the_first_version_whichever_is_asked_for_first():
+    assert (versions.upstream("code").number, versions.default("code").number) == (2, 1)
 
 
 def test_one_item_or_all_are_rerun_as_a_draft(task, client, judge, lead):

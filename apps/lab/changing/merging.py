@@ -14,8 +14,9 @@ def merged(base: Mapping[str, Any], mine: Mapping[str, Any], theirs: Mapping[str
         if my == was:
             value = their
         elif isinstance(their, dict) and all(side is ABSENT or isinstance(side, dict) for side in (was, my)):
-            was, my = ({} if side is ABSENT else side for side in (was, my))
-            value = merged(was, my, their) or ABSENT
+            value = merged({} if was is ABSENT else was, {} if my is ABSENT else my, their)
+            if not value and {} not in (my, their):  # a table that was emptied on purpose stays
+                value = ABSENT
         else:
             value = my
         if value is not ABSENT:

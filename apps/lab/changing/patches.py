@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-HUNK = re.compile(r"@@ -(\d+)(?:,(\d{1,9}))? \+(\d+)(?:,(\d{1,9}))? @@(.*)", re.DOTALL)
+HUNK = re.compile(r"@@ -(\d{1,9})(?:,(\d{1,9}))? \+(\d{1,9})(?:,(\d{1,9}))? @@(.*)", re.DOTALL)
 
 
 class NotAPatch(ValueError):
@@ -13,7 +13,7 @@ class NotAPatch(ValueError):
 def recounted(patch: str) -> str:
     """With each hunk's header made to match its lines. Git would drop lines past the count without a word."""
     lines = patch.removesuffix("\n").split("\n")
-    place, in_file = 0, False
+    place, in_file, shift = 0, False, 0
     while place < len(lines):
         if lines[place].startswith("@@"):
             if not (header := HUNK.fullmatch(lines[place])):
@@ -23,9 +23,15 @@ def recounted(patch: str) -> str:
                     f"Line {place + 1} begins a hunk, but no “---” and “+++” lines name its file."
                 )
             end = _end_of_hunk(lines, place + 1)
-            lines[place] = _header(header, lines[place + 1 : end], place + 1)
+            stated = int(header[2] or 1), int(header[4] or 1)
+            old, new = _counts(stated, lines[place + 1 : end], place + 1)
+            if shift or (old, new) != stated:
+                start = max(int(header[3]) + shift, 0)
+                lines[place] = f"@@ -{header[1]},{old} +{start},{new} @@{header[5]}"
+            shift += (new - old) - (stated[1] - stated[0])
             place = end
         else:
+            shift = 0
             in_file = in_file or _begins_file(lines, place)
             place += 1
     if not in_file:
@@ -47,16 +53,25 @@ def _end_of_hunk(lines: Sequence[str], place: int) -> int:
     return place
 
 
-def _header(header: re.Match[str], body: list[str], number: int) -> str:
+def _counts(stated: tuple[int, int], body: list[str], number: int) -> tuple[int, int]:
     """An empty line is context, unless it only stands between this hunk and what follows."""
     while True:
         marks = [line.rstrip("\r")[:1] or " " for line in body]
         old, new = (marks.count(" ") + marks.count(mark) for mark in "-+")
-        if (old, new) == (int(header[2] or 1), int(header[4] or 1)):
-            return header[0]
-        if not body or body[-1].rstrip("\r"):
+        if (old, new) == stated:
+            return stated
+        if old <= stated[0] or body[-1].rstrip("\r"):
             break
         body = body[:-1]
     if not {"+", "-"} & set(marks):
         raise NotAPatch(f"The hunk at line {number} changes nothing. Remove it.")
-    return f"@@ -{header[1]},{old} +{header[3]},{new} @@{header[5]}"
+    # Without its “+”, an indented or empty line reads as context that the file does not have.
+    if old > stated[0] == 0:
+        stray = number + 1 + next(place for place, mark in enumerate(marks) if mark in " -")
+        raise NotAPatch(f"Line {stray} is in a new file, so it must begin with “+”, even if it is empty.")
+    if old > stated[0]:
+        raise NotAPatch(
+            f"The hunk at line {number} has {old} lines of the old file, and its header says {stated[0]}. "
+            "Begin each new line with “+”, even an empty one. If you added context, correct the header."
+        )
+    return old, new

@@ -1,10 +1,16 @@
 """The grades that one can be compared with."""
 
+from django.db.models import Exists, OuterRef
+
 from apps.grading.models import Grade
 
 MOST = 100
-BRIEFLY = Grade.objects.select_related("grader_version", "amendment").defer(
-    "breakdown", "summary", "grader_version__options", "amendment__changes"
+# Each vote gives a reviewed grade, and only the last over each of the grader's is worth listing.
+LATER = Grade.objects.filter(kind=Grade.Kind.REVIEWED, based_on=OuterRef("based_on"), pk__gt=OuterRef("pk"))
+BRIEFLY = (
+    Grade.objects.exclude(Exists(LATER), kind=Grade.Kind.REVIEWED)
+    .select_related("grader_version", "amendment")
+    .defer("breakdown", "summary", "grader_version__options", "amendment__changes")
 )
 
 

@@ -1,6 +1,5 @@
 """Everything that one grade rests on."""
 
-import json
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -27,6 +26,7 @@ GRADES = Grade.objects.select_related(
 @dataclass(frozen=True)
 class CodedLine(Line):
     code: list[rule_code.CodeLine]
+    people: float | None  # their verdict on this wording
 
 
 @dataclass
@@ -69,18 +69,17 @@ class Explanation:
 
     @cached_property
     def lines(self) -> list[CodedLine]:
+        items = self.grade.submission.review_items.all()
+        people = {(item.item_id, item.item_hash): item.score for item in items}
         return [
-            CodedLine(line.number, line.verdict, line.share, self._code(line))
+            CodedLine(line.number, line.verdict, line.share, self._code(line), people.get(line.verdict.key))
             for line in lines_of(self.grade)
         ]
 
     @cached_property
     def changes(self) -> dict[str, Any] | None:
         snapshot = self.grade.submission.snapshot
-        if not (snapshot and snapshot.diff and snapshot.diff.storage.exists(snapshot.diff.name)):
-            return None
-        with snapshot.diff.open("rb") as stored:
-            return json.load(stored)
+        return snapshot.changes() if snapshot else None
 
     @cached_property
     def in_force(self) -> versions.Terms:

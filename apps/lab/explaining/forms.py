@@ -10,21 +10,16 @@ from apps.grading import versions
 from apps.grading.models import GraderVersion
 from apps.lab.explaining.playground import KINDS, PATCH, SCRIPT
 from apps.lab.models.explaining import Play
+from apps.lab.naming import label_of, name_of
 from apps.tasks import amendments
 from apps.tasks.models import Amendment, Task
 
 FILE_LIMIT = 4 * 2**20
 
 
-class DraftField(forms.ModelChoiceField):  # type: ignore[type-arg]
+class DraftField(forms.ModelChoiceField):
     def label_from_instance(self, draft: Any) -> str:
-        return describe(draft)
-
-
-def describe(draft: Amendment | GraderVersion) -> str:
-    words = getattr(draft, "preset", "") or draft.note[:60]
-    name = str(draft) if isinstance(draft, Amendment) else f"Version {draft.number}"
-    return f"{name}: {words}" if words else name
+        return label_of(draft)
 
 
 class PlayForm(forms.Form):
@@ -47,9 +42,9 @@ class PlayForm(forms.Form):
         fields: dict[str, Any] = self.fields
         fields["kind"].choices = [(kind.value, kind.label) for kind in KINDS[task.family]]
         fields["kind"].initial = KINDS[task.family][0]
-        fields["amendment"].empty_label = f"In force ({describe(in_force) if in_force else 'as imported'})"
+        fields["amendment"].empty_label = f"In force: {name_of(in_force) if in_force else 'as imported'}"
         fields["amendment"].queryset = task.revision.amendments.defer("changes").order_by("-number")
-        fields["version"].empty_label = f"In force ({describe(versions.current(task.family))})"
+        fields["version"].empty_label = f"In force: version {versions.current(task.family).number}"
         fields["version"].queryset = GraderVersion.objects.filter(family=task.family).order_by("-number")
         if earlier:
             kept = {"amendment": earlier.amendment_id, "version": earlier.version_id}

@@ -5,13 +5,14 @@ from django.db.models import Q, QuerySet
 
 from apps.grading.models import Grade, GraderVersion
 from apps.lab.models.trying import Run
-from apps.lab.trying import forms, reruns
+from apps.lab.naming import name_of
+from apps.lab.trying import reruns
 from apps.lab.trying.calls import JUDGED
 from apps.lab.trying.scope import Scope
 from apps.tasks.models import Amendment, Task
 
 register = template.Library()
-register.filter("draft_name", forms.name_of)
+register.filter("draft_name", name_of)
 RECENT = 5  # runs beside a draft
 
 

@@ -5,15 +5,10 @@ from typing import Any
 from django import forms
 
 from apps.grading.models import GraderVersion, Origin
+from apps.lab.naming import name_of
 from apps.lab.trying import planning, scope, tuning
 from apps.lab.trying.calls import JUDGED
 from apps.tasks.models import Amendment, Family, Task
-
-
-def name_of(draft: GraderVersion | Amendment) -> str:
-    if isinstance(draft, Amendment):
-        return f"amendment {draft.number}"
-    return f"grader version {draft.number}" + (f" ({draft.preset})" if draft.preset else "")
 
 
 class SampleForm(forms.Form):
@@ -100,7 +95,7 @@ class TuneForm(SampleForm):
     times = forms.ChoiceField(
         label="Send each prompt",
         required=False,
-        choices=[("2", "Twice, to measure flips"), ("1", "Once")],
+        choices=[("2", "Twice, for flips"), ("1", "Once")],
     )
 
     def plan(self) -> tuning.Plan:

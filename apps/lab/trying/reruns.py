@@ -5,7 +5,7 @@ from dataclasses import replace
 from apps.grading import versions
 from apps.grading.models import Grade, GraderVersion
 from apps.grading.versions import Terms
-from apps.lab.trying.forms import name_of
+from apps.lab.naming import label_of
 from apps.lab.trying.scope import is_under
 
 NEWEST = 15  # drafts of each kind on offer
@@ -21,18 +21,10 @@ def offered(grade: Grade) -> dict[str, tuple[str, Terms]]:
         found = own | found if grade.kind == Grade.Kind.DRAFT else found | own
     for amendment in submission.revision.amendments.order_by("-pk")[:NEWEST]:
         if amendment != in_force.amendment and versions.applies(amendment, submission):
-            label = _label(name_of(amendment), amendment.note)
-            found[f"amendment-{amendment.pk}"] = label, replace(in_force, amendment=amendment)
+            found[f"amendment-{amendment.pk}"] = label_of(amendment), replace(in_force, amendment=amendment)
     upstream = versions.upstream(submission.task.family)
     newest = GraderVersion.objects.filter(family=submission.task.family).order_by("-number")[:NEWEST]
     for version in (*newest, upstream):
         if version and version != in_force.version:
-            found[f"version-{version.pk}"] = (
-                _label(name_of(version), version.note),
-                replace(in_force, version=version),
-            )
+            found[f"version-{version.pk}"] = label_of(version), replace(in_force, version=version)
     return found
-
-
-def _label(name: str, note: str) -> str:
-    return name.capitalize() + (f": {note[:50]}" if note else "")

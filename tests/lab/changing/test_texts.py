@@ -47,6 +47,14 @@ def test_git_sees_a_line_that_was_added_by_hand(tmp_path):
     assert listed.stdout == b"2\t0\tx\n"
 
 
+def test_a_longer_hunk_does_not_send_the_next_to_other_lines_that_look_alike(tmp_path):
+    (tmp_path / "x").write_text("a\nb\n" + "same\n" * 9)
+    first, second = "@@ -1,2 +1,3 @@\n a\n+1\n+2\n+3\n b\n", "@@ -8,2 +9,3 @@\n same\n+here\n same\n"
+    patch = patches.recounted(f"--- a/x\n+++ b/x\n{first}{second}")
+    subprocess.run(["git", "apply"], input=patch.encode(), cwd=tmp_path, check=True)
+    assert (tmp_path / "x").read_text().endswith("b\n" + "same\n" * 6 + "here\n" + "same\n" * 3)
+
+
 @pytest.mark.parametrize(
     ("patch", "words"),
     [
@@ -54,6 +62,8 @@ def test_git_sees_a_line_that_was_added_by_hand(tmp_path):
         ("@@ -1 +1 @@\n-a\n+b", "name its file"),
         ("--- a/x\n+++ b/x\n@@ -1 +1 @@\n-a\nb", "Line 5"),
         ("--- a/x\n+++ b/x\n@@ -1 +1 @@", "changes nothing"),
+        ("--- /dev/null\n+++ b/x\n@@ -0,0 +1 @@\n+a\n\n+b", "Line 5 is in a new file"),
+        ("--- a/x\n+++ b/x\n@@ -1 +1,2 @@\n a\n+def f():\n    pass", "2 lines of the old file"),
     ],
 )
 def test_what_is_no_patch_is_refused(patch, words):
@@ -83,3 +93,9 @@ def test_merging_keeps_both_sides_edits():
         "items": {"a": {"tier": "sanity"}, "b": None},
         "check_code": "mine",
     }
+
+
+def test_merging_keeps_a_table_that_was_emptied():
+    base = {"tier_weights": {"critical": 3}, "model": "a"}
+    together = merged(base, base | {"tier_weights": {}}, base | {"model": "b"})
+    assert together == {"tier_weights": {}, "model": "b"}

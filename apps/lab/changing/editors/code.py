@@ -13,7 +13,7 @@ class CodeForm(EditForm):
         code="hidden.patch",
         rows=22,
         required=True,
-        help_text="Add or remove lines freely: the counts in each hunk's header are put right on saving.",
+        help_text="Begin each new line with “+”. The counts in the hunks' headers are put right on saving.",
     )
     test_command = TextField("Test command", code="command.sh", rows=1, required=True)
     verifier_timeout_sec = base.seconds_field("Time limit in seconds")
