@@ -1,0 +1,1 @@
+"""The Open Reward Standard: models work through the same episodes as people."""

@@ -1,0 +1,44 @@
+"""What a model is given for each family: its prompt and its tools."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from apps.api.ors import results, tools
+from apps.episodes.models import Episode
+from apps.families import FAMILIES, support_for
+
+IN_A_SANDBOX = (tools.Bash, tools.View, tools.StrReplace, tools.Insert, tools.Create)
+
+
+def of_family(family: str) -> dict[str, type[tools.Tool]]:
+    set_up = FAMILIES[family].set_up
+    if set_up is None:
+        return {tools.SubmitPiece.name: tools.SubmitPiece}
+    offered = [*IN_A_SANDBOX, *([tools.McpCall] if set_up.systems else []), tools.Submit]
+    return {tool.name: tool for tool in offered}
+
+
+def listing(families: Iterable[str]) -> dict[str, Any]:
+    """A terminal tool is not shown to the model. Its harness gives it the model's last message."""
+    offered = {name: tool for family in families for name, tool in of_family(family).items()}
+    shown = [_described(tool) for tool in offered.values() if tool is not tools.SubmitPiece]
+    terminal = {"name": "submit", "arg": "abc", "description": _described(tools.SubmitPiece)["description"]}
+    return {
+        "tools": shown,
+        "terminal_tool": terminal if tools.SubmitPiece in offered.values() else None,
+        "supports_score_group": False,
+    }
+
+
+def _described(tool: type[tools.Tool]) -> dict[str, Any]:
+    schema = tool.model_json_schema()
+    description = " ".join(schema.pop("description").split())
+    return {"name": tool.name, "description": description, "input_schema": schema}
+
+
+def prompt(episode: Episode) -> list[dict[str, Any]]:
+    text, sandbox = episode.revision.spec.brief, episode.sandbox
+    if sandbox:
+        names = ", ".join(sorted(sandbox.folder.ports)) if sandbox.folder else ""
+        text += "\n\n" + support_for(episode.task).instructions.format(cwd=sandbox.cwd, systems=names or "none")
+    return [results.block(text)]
