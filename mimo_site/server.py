@@ -10,6 +10,7 @@ from daphne.server import Server, twisted_loop  # importing this installs Twiste
 from twisted.internet import reactor
 from twisted.internet.defer import Deferred
 
+from apps.api.ors import upkeep
 from apps.episodes import notices
 from apps.episodes.caretaker import TIDY_SECONDS, taking_care
 from apps.episodes.terminals.recorder import recorder
@@ -32,7 +33,12 @@ def serve(host: str, port: int, on_ready: Callable[[], None]) -> None:
     recording = twisted_loop.create_task(recorder.run(name))
     reactor.addSystemEventTrigger("before", "shutdown", stop_recording)  # type: ignore[arg-type]
     endpoints = build_endpoint_description_strings(host=host, port=port)
-    with running_jobs(), taking_care(), repeating(TIDY_SECONDS, claims.settle_all):
+    with (
+        running_jobs(),
+        taking_care(),
+        repeating(TIDY_SECONDS, claims.settle_all),
+        repeating(upkeep.ROUND_SECONDS, upkeep.make_round),
+    ):
         Server(
             application,
             endpoints=endpoints,

@@ -31,6 +31,7 @@ MIMO_SANDBOX_DISK_MB: int = env.int("MIMO_SANDBOX_DISK_MB", 10240)
 MIMO_SANDBOX_PROCESSES: int = env.int("MIMO_SANDBOX_PROCESSES", 2048)
 MIMO_MAX_SANDBOXES: int = env.int("MIMO_MAX_SANDBOXES", 8)
 MIMO_IDLE_MINUTES: float = env.float("MIMO_IDLE_MINUTES", 30)
+MIMO_API_IDLE_MINUTES: float = env.float("MIMO_API_IDLE_MINUTES", 15)
 MIMO_CLAIM_HOURS: float = env.float("MIMO_CLAIM_HOURS", 24)
 MIMO_IMAGE_KEEP_DAYS: float = env.float("MIMO_IMAGE_KEEP_DAYS", 7)
 MIMO_GRADING_WORKERS: int = env.int("MIMO_GRADING_WORKERS", 2)
@@ -64,6 +65,7 @@ INSTALLED_APPS = [
     "apps.episodes",
     "apps.reviews",
     "apps.api",
+    "apps.api.ors",
     "apps.lab",
 ]
 

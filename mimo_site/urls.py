@@ -22,4 +22,5 @@ urlpatterns = [
     path("", include("apps.reviews.urls.agreement")),
     path("", include("apps.lab.urls")),
     path("", include("apps.api.urls")),
+    path("", include("apps.api.ors.urls")),
 ]

@@ -76,6 +76,19 @@ class Invitation(models.Model):
         return f"Invitation as {self.role}"
 
 
+class ApiToken(models.Model):
+    user = models.ForeignKey(User, models.PROTECT, related_name="api_tokens")
+    label = models.CharField(max_length=150)  # the model's name, for sessions that give none
+    digest = models.CharField(max_length=64, unique=True)
+    ending = models.CharField(max_length=4)  # so that its owner can tell which it is
+    created_at = models.DateTimeField(auto_now_add=True)
+    used_at = models.DateTimeField(null=True)
+    revoked_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return f"Token for {self.label}"
+
+
 class SignInAttempt(models.Model):
     """A password that was wrong, or is still being checked."""
 

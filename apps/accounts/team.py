@@ -38,6 +38,7 @@ def change(actor: User | None, person: User, **fields: Any) -> None:
         ResetLink.objects.filter(created_by=person).delete()
     if not person.is_active:
         sign_out_everywhere(person)
+        person.api_tokens.filter(revoked_at=None).update(revoked_at=timezone.now())
 
 
 def sign_out_everywhere(person: User) -> None:

@@ -1,9 +1,9 @@
-"""Anybody: sign_in, use_link, join and reset. Signed in: sign_out, account and languages. Leads: people/…"""
+"""Anybody: sign_in, use_link, join and reset. Signed in: sign_out and account/… Leads: people/…"""
 
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from apps.accounts.views import account, entering, people
+from apps.accounts.views import account, api_tokens, entering, people
 
 app_name = "accounts"
 urlpatterns = [
@@ -14,6 +14,8 @@ urlpatterns = [
     path("sign-out/", LogoutView.as_view(), name="sign_out"),
     path("account/", account.account, name="account"),
     path("account/languages/", account.languages, name="languages"),
+    path("account/tokens/", api_tokens.page, name="tokens"),
+    path("account/tokens/<int:token_id>/revoke/", api_tokens.revoke, name="revoke_token"),
     path("people/", people.people, name="people"),
     path("people/invitations/", people.invite, name="invite"),
     path("people/invitations/<int:invitation_id>/revoke/", people.revoke, name="revoke"),

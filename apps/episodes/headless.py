@@ -84,8 +84,9 @@ def end(episode: Episode, progress: Progress = silent) -> list[str]:
 def end_abandoned() -> None:
     """Nobody can give up the episode of a command that was killed, and it would hold its place for ever."""
     silent_since = timezone.now() - ABANDONED
-    unowned = Episode.objects.filter(solver=None, debugger=None, ended_at=None, active_at__lt=silent_since)
-    for episode in unowned.exclude(job__lease_until__gt=timezone.now()):
+    unowned = Episode.objects.filter(solver=None, debugger=None, operator=None, ended_at=None)
+    silent = unowned.filter(active_at__lt=silent_since)
+    for episode in silent.exclude(job__lease_until__gt=timezone.now()):
         if episode.state == State.SUBMITTING:
             wait(episode)
         end(episode)

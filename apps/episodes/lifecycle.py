@@ -124,7 +124,11 @@ def give_up(episode: Episode) -> None:
 
 def expire(episode: Episode, refusal: str) -> None:
     """Within `changing`: the time is up, and the work could not be taken as it stood."""
-    reason = f"The time was up, and the work could not be graded as it stood. It is kept. {refusal}"
+    lapse(episode, f"The time was up, and the work could not be graded as it stood. It is kept. {refusal}")
+
+
+def lapse(episode: Episode, reason: str) -> None:
+    """Within `changing`: end with no grade, though the solver did not ask to."""
     _end_keeping_work(episode, State.EXPIRED, reason)
     events.log(episode, "expired", events.CONSOLE)
 

@@ -15,6 +15,7 @@ SHOWING_SCORES = (
     "agreement:",
     "api:",
     "lab:",
+    "ors:episodes",
     "episodes:watch",
     "batches:dashboard",
     "batches:by_task",

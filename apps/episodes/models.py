@@ -56,6 +56,8 @@ class Episode(models.Model):
     # A debugging shell has these two and no solver, so that it is nobody's attempt.
     debugger = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="shells")
     debugged = models.ForeignKey(Grade, models.PROTECT, null=True, related_name="+")
+    # Whose token a model's episode runs under. They may watch it, and cannot work in it.
+    operator = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     time_limit = models.PositiveIntegerField(null=True)  # seconds on the clock
     asks_assessment = models.BooleanField(default=False)  # and withholds the score from its solver until then
     banked_seconds = models.FloatField(default=0)  # worked before `clock_since`

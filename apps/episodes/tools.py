@@ -1,4 +1,4 @@
-"""The solver's tools, for the workbench and the command line alike. Every call is logged."""
+"""The solver's tools, for the workbench, the command line and the API alike. Every call is logged."""
 
 import io
 from collections.abc import Iterator
@@ -30,7 +30,7 @@ class Ran:
     exit_code: int | None  # none if it ran out of time
 
 
-def bash(episode: Episode, command: str, timeout: float = BASH_SECONDS) -> Ran:
+def bash(episode: Episode, command: str, timeout: float = BASH_SECONDS, limit: int = OUTPUT_LIMIT) -> Ran:
     """Run a command in a login shell, in the working folder, with no input."""
     with _call(episode, "bash", command=command) as (workspace, logged):
         if "\0" in command or len(command.encode()) > COMMAND_LIMIT:
@@ -39,7 +39,7 @@ def bash(episode: Episode, command: str, timeout: float = BASH_SECONDS) -> Ran:
             script("login", workspace.sandbox.cwd, command, timeout),
             env={"LANG": "C.UTF-8", **set_up_of(episode.task).env},
             timeout=timeout + 10,
-            limit=OUTPUT_LIMIT,
+            limit=limit,
         )
         output = result.output.decode(errors="replace").replace("\0", "\ufffd")
         if result.dropped:

@@ -1,5 +1,6 @@
-"""For leads only, on other people's episodes; all but the page itself need its confirmation first.
+"""For leads, on other people's episodes, and for anybody on those of models that they ran.
 
+All but the page itself need its confirmation first.
 Anybody else gets 404. The sockets /ws/episodes/ID/watch/ and …/watch/terminals/N/ follow the same rule.
 """
 

@@ -1,4 +1,4 @@
-"""A lead looking at somebody else's episode. Nothing here is a sign of the solver's life."""
+"""A lead looking at somebody else's episode, or anybody at their model's. None of it is a sign of life."""
 
 from datetime import timedelta
 from uuid import UUID
@@ -21,14 +21,15 @@ SAME_VISIT = timedelta(minutes=1)  # a reload, or a short loss of the network, i
 def watchable(user: User) -> QuerySet[Episode]:
     """Never one's own, where it would get round a pause or a withheld score."""
     episodes = Episode.objects.filter(debugged=None).select_related("task", "sandbox", "job")
-    return episodes.exclude(solver=user) if user.is_lead else episodes.none()
+    return episodes.exclude(solver=user) if user.is_lead else episodes.filter(operator=user)
 
 
 @transaction.atomic
 def begin(episode: Episode, lead: User) -> None:
     """The deliberate act."""
     if Watch.objects.get_or_create(episode=episode, watcher=lead)[1]:
-        expose(lead, episode.task, f"Watched an episode of {episode.solver_name}")
+        if episode.operator_id != lead.pk:
+            expose(lead, episode.task, f"Watched an episode of {episode.solver_name}")
         _log(episode, lead)
 
 

@@ -59,6 +59,7 @@ def running_jobs() -> Iterator[None]:
     pool = Pool(
         {
             "interactive": settings.MIMO_MAX_SANDBOXES + 4,
+            "tools": settings.MIMO_MAX_SANDBOXES + 4,  # a sandbox runs one call of a model's at a time
             "grading": settings.MIMO_GRADING_WORKERS,
             "background": 1,
             "regrading": 1,

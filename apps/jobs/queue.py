@@ -13,7 +13,7 @@ from apps.jobs.models import Job
 from apps.jobs.progress import Progress
 
 # Each lane has its own threads, so a long archive or test run never delays somebody who is waiting to work.
-Lane = Literal["interactive", "grading", "background", "regrading", "auditing"]
+Lane = Literal["interactive", "tools", "grading", "background", "regrading", "auditing"]
 Work = Callable[[Job, Progress], Any]
 
 queued = Signal()  # job; sent after the commit

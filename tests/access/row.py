@@ -16,3 +16,10 @@ class Row:
         self.name, self.who, self.asked = name, who, asked
         self.shows, self.discloses = set(shows), set(discloses)
         self.send, self.arguments = dict(send), arguments
+
+
+class TokenRow(Row):
+    """A route of the API. Each person sends their token, and the id of the owner's session; `send` is JSON.
+
+    The outsider has a revoked token and a lead's cookies here, and a lead's token on every other row.
+    """

@@ -5,9 +5,12 @@ import pkgutil
 from importlib import import_module
 
 import pytest
+from asgiref.sync import sync_to_async
 from django.core.management import call_command
 from django.test import Client
 
+from apps.api.ors import streams
+from apps.api.ors.views import routing, working
 from apps.episodes import headless, lifecycle, watching
 from apps.episodes.consumers import terminal
 from apps.episodes.terminals.recorder import Recorder
@@ -65,6 +68,8 @@ def test_who_may_see_what(part, world, request, monkeypatch):
         monkeypatch.setattr(terminal, "recorder", recorder := Recorder())
         wrong = asyncio.run(walking.walk_sockets(TABLE[part], world, recorder))
     else:
+        for module in (routing, streams, working):  # their threads would be outside the test's transaction
+            monkeypatch.setattr(module, "off_loop", lambda work, *given: sync_to_async(work)(*given))
         client = Client(raise_request_exception=False)
         wrong = [fault for row in TABLE[part] for fault in walking.walk_page(row, world, client)]
     assert not wrong, "\n".join(wrong)

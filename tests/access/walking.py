@@ -13,9 +13,10 @@ from django.urls import URLResolver, get_resolver, reverse
 
 from mimo_site import asgi
 from tests.access.people import MAY_SEE, Person, Secret
+from tests.access.row import TokenRow
 from tests.access.world import ARGUMENTS
 
-WRITE = re.compile(r'(?:INSERT .*?INTO|UPDATE|DELETE FROM) "(\w+)"(?! SET "seen_at")')
+WRITE = re.compile(r'(?:INSERT .*?INTO|UPDATE|DELETE FROM) "(\w+)"(?! SET "(?:seen|used)_at")')
 
 
 def page_routes(patterns=None, namespace="", arguments=()):
@@ -44,7 +45,7 @@ def walk_page(row, world, client):
         for person in reversed(Person):
             statuses, let_in = [], False
             for method in tuple(methods):
-                response, text, written = _request(client, world.cookies[person], method, address, data)
+                response, text, written = _request(client, method, address, data, **_as(person, row, world))
                 where = f"{row.name}: {method.upper()} {address} as {person.value}"
                 statuses.append(response.status_code)
                 if response.status_code == 405:
@@ -107,7 +108,7 @@ def _secrets(text):
 
 def _turned_away(response):
     to_sign_in = response.get("Location", "").startswith(f"{reverse('accounts:sign_in')}?next=")
-    return to_sign_in or response.status_code in (403, 404, 405)
+    return to_sign_in or response.status_code in (401, 403, 404, 405)
 
 
 @contextmanager
@@ -117,7 +118,20 @@ def _undone():
         transaction.set_rollback(True)
 
 
-def _request(client, cookies, method, address, data):
+def _as(person, row, world):
+    """A cookie must not open the API, nor a token a page."""
+    outside = person == Person.OUTSIDER
+    if isinstance(row, TokenRow):
+        return {
+            "cookies": world.cookies[Person.OPEN_LEAD] if outside else {},
+            "headers": {"X-API-Key": world.tokens[person], "X-Session-ID": world.session.pk.hex},
+            "content_type": "application/json",
+        }
+    headers = {"X-API-Key": world.tokens[Person.OPEN_LEAD]} if outside else {}
+    return {"cookies": world.cookies[person], "headers": headers}
+
+
+def _request(client, method, address, data, cookies, **options):
     """The reply, all its bytes, and the tables that it wrote to. The world is left as it was."""
     written = set()
 
@@ -128,7 +142,7 @@ def _request(client, cookies, method, address, data):
     client.cookies = SimpleCookie(cookies)
     with _undone(), connection.execute_wrapper(note), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "StreamingHttpResponse must consume")
-        response = getattr(client, method)(address, data)
+        response = getattr(client, method)(address, data, **options)
         body = b"".join(response)
     if response.get("Content-Encoding") == "gzip":
         body = gzip.decompress(body)

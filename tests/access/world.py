@@ -5,12 +5,16 @@ from types import SimpleNamespace
 
 from django.core.files.base import ContentFile
 from django.test import Client
+from django.utils import timezone
 
+from apps.accounts import api_tokens
 from apps.accounts.models import Role, User
 from apps.api.models import AnswerImport
-from apps.episodes import answers, events, lifecycle, watching
+from apps.api.ors import calls, sessions
+from apps.episodes import answers, events, headless, lifecycle, watching
 from apps.episodes.models import Assessment
 from apps.grading.models import Step, Verdict
+from apps.jobs import runner
 from apps.jobs.queue import enqueue
 from apps.lab.access import REASON
 from apps.reviews import queues, voting
@@ -35,6 +39,7 @@ ARGUMENTS = {
     "user_id": "{voter.pk}",
     "revision_id": "{music.revision_id}",
     "number": "1",
+    "env": "MimoMusic",
 }
 TESTS = Secret.TESTS.value
 PIECE = TUNE.replace("M:", f"T:{Secret.ANSWER.value}\nM:")
@@ -54,6 +59,7 @@ class World(SimpleNamespace):
         self._add_work()
         self._add_review()
         self._open_things()
+        self._add_model()
         User.objects.filter(pk=self.users[Person.DEMOTED].pk).update(role=Role.ANNOTATOR)
         self.cookies = {Person.OUTSIDER: {}} | {each: _signed_in(user) for each, user in self.users.items()}
 
@@ -123,6 +129,24 @@ class World(SimpleNamespace):
         for submission in (self.submission, self.music_episode.accepted, self.code_episode.accepted):
             for person in OPENED | {Person.DEMOTED}:
                 voting.note_sighting(self.users[person], submission)
+
+    def _add_model(self):
+        """`session` is the owner's. Its model has been graded, by `model_call`."""
+        issued = {each: api_tokens.issue(self.users.get(each, self.lead), "a-model") for each in Person}
+        self.tokens = {person: secret for person, (_, secret) in issued.items()}
+        self.lead.api_tokens.filter(pk=issued[Person.OUTSIDER][0].pk).update(revoked_at=timezone.now())
+        self.token = issued[Person.OWNER][0]
+        self.session = sessions.open_for(self.token, "a-model")
+        sessions.begin(self.session, music_task("gK-9002", f"{BRIEF} {Secret.BRIEF.value}"))
+        self.model_call = calls.admit(self.session, "submit", {"abc": PIECE})
+        self.model_call.refresh_from_db()
+        runner.finish(self.model_call.job)
+        self.model_episode = self.session.episode
+        self.model_episode.refresh_from_db()
+        headless.wait(self.model_episode)
+        calls.advance(self.session.pk)
+        for user in (self.owner, self.lead, self.users[Person.DEMOTED]):
+            watching.begin(self.model_episode, user)
 
 
 def knowledge_task(folder, image, id=folders.ID):

@@ -1,4 +1,4 @@
-"""A session's queue of calls. It is all in the database, so any process can add to it, follow it or move it on."""
+"""A session's queue of calls. It is in the database, so any process can add to it or move it on."""
 
 import json
 from typing import Any
@@ -62,7 +62,9 @@ def finish(call: Call, result: Result) -> None:
     if session.notice and result["ok"]:
         result["output"]["blocks"].insert(0, results.block(session.notice))
         Session.objects.filter(pk=session.pk).update(notice="")
-    _open(session.pk).filter(pk=call.pk).update(result=json.dumps(result, separators=(",", ":")), finished=True)
+    _open(session.pk).filter(pk=call.pk).update(
+        result=json.dumps(result, separators=(",", ":")), finished=True
+    )
 
 
 def _open(session_id: UUID) -> QuerySet[Call]:

@@ -1,5 +1,7 @@
 """What a model is told when its submit has been graded."""
 
+from typing import Any
+
 from apps.api.ors import results
 from apps.api.ors.errors import Fault
 from apps.api.ors.results import Result
@@ -13,7 +15,7 @@ def result_of(episode: Episode) -> Result:
     grade = Grade.objects.filter(job=episode.job_id).first()
     if grade is None:
         return results.failure(episode.reason or "Nothing was submitted. Submit again.")
-    ids = {"episode": str(episode.pk), "submission": str(grade.submission_id)}
+    ids: dict[str, Any] = {"episode": str(episode.pk), "submission": str(grade.submission_id)}
     if grade.status == Grade.Status.REJECTED:
         lines = [grade.summary, *(f"In the way: {path}" for path in grade.in_the_way)]
         return results.output("\n".join(lines), status=grade.status, **ids)

@@ -58,7 +58,9 @@ class View(Tool):
         span = (self.view_range[0], self.view_range[1]) if self.view_range else None
         lines = io.StringIO(tools.view(episode, self.path, span).text, newline="\n")
         text = "".join(f"{number:6}\t{line}" for number, line in enumerate(lines, span[0] if span else 1))
-        return results.output(_beginning(text, "Ask for later lines with view_range.") or "[The file is empty.]")
+        return results.output(
+            _beginning(text, "Ask for later lines with view_range.") or "[The file is empty.]"
+        )
 
 
 class StrReplace(Tool):

@@ -8,13 +8,18 @@ from apps.episodes.models import Episode
 from apps.families import FAMILIES, support_for
 
 IN_A_SANDBOX = (tools.Bash, tools.View, tools.StrReplace, tools.Insert, tools.Create)
+SYSTEMS = 'These systems answer mcp_call: {}. The tool "__list__" lists the tools of each.'
 
 
 def of_family(family: str) -> dict[str, type[tools.Tool]]:
     set_up = FAMILIES[family].set_up
     if set_up is None:
         return {tools.SubmitPiece.name: tools.SubmitPiece}
-    offered = [*IN_A_SANDBOX, *([tools.McpCall] if set_up.systems else []), tools.Submit]
+    offered: list[type[tools.Tool]] = [
+        *IN_A_SANDBOX,
+        *([tools.McpCall] if set_up.systems else []),
+        tools.Submit,
+    ]
     return {tool.name: tool for tool in offered}
 
 
@@ -37,8 +42,10 @@ def _described(tool: type[tools.Tool]) -> dict[str, Any]:
 
 
 def prompt(episode: Episode) -> list[dict[str, Any]]:
-    text, sandbox = episode.revision.spec.brief, episode.sandbox
-    if sandbox:
-        names = ", ".join(sorted(sandbox.folder.ports)) if sandbox.folder else ""
-        text += "\n\n" + support_for(episode.task).instructions.format(cwd=sandbox.cwd, systems=names or "none")
-    return [results.block(text)]
+    """The brief and the rules that a person reads, and what the workbench would show them."""
+    parts = [episode.revision.spec.brief, support_for(episode.task).rules]
+    if sandbox := episode.sandbox:
+        if sandbox.folder and sandbox.folder.ports:
+            parts.append(SYSTEMS.format(", ".join(sorted(sandbox.folder.ports))))
+        parts.append(f"The working folder is {sandbox.cwd}. Call submit when you are done.")
+    return [results.block("\n\n".join(parts))]

@@ -71,6 +71,10 @@ def _words(event: Event) -> str:
     match event.kind, event.data:
         case "created", {"purpose": purpose}:
             return f"Started the episode, for the purpose “{purpose}”"
+        case "connected", {"operator": operator, "model": model}:
+            return f"{operator} connected {model} through the API"
+        case "call_failed", {"reason": reason}:
+            return f"A call was not run. {reason}"
         case "continued", {"author": author}:
             return f"Began with the submitted work of {author}"
         case "typed", {"terminal": number, "line": None}:

@@ -1,4 +1,4 @@
-"""A lead's read-only view of somebody else's episode, live or finished."""
+"""The read-only view of an episode, live or finished: a lead's of anybody's, or one's own of a model's."""
 
 from collections.abc import Callable
 from typing import Any
@@ -38,6 +38,8 @@ def page(request: HttpRequest, episode_id: UUID) -> HttpResponse:
     if request.method == "POST":
         watching.begin(episode, user)
         return redirect("episodes:watch", episode_id)
+    if episode.operator_id == user.pk:  # running the model has exposed them already
+        watching.begin(episode, user)
     if not watching.look(user, episode_id):
         attempting = user.episodes.filter(task=episode.task, ended_at=None).exists()
         return render(request, "episodes/watch_confirm.html", {"episode": episode, "attempting": attempting})

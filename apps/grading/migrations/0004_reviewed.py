@@ -5,15 +5,19 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('grading', '0003_music'),
+        ("grading", "0003_music"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='grade',
-            name='based_on',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='rescored', to='grading.grade'),
+            model_name="grade",
+            name="based_on",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="rescored",
+                to="grading.grade",
+            ),
         ),
     ]

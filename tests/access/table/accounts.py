@@ -1,5 +1,5 @@
 from apps.accounts import invitations, links, resets
-from tests.access.people import ANYBODY, LEADS, SIGNED_IN
+from tests.access.people import ANYBODY, LEADS, OWNER, SIGNED_IN
 from tests.access.row import Row
 
 
@@ -19,6 +19,8 @@ ROWS = [
     Row("accounts:sign_out", SIGNED_IN),
     Row("accounts:account", SIGNED_IN),
     Row("accounts:languages", SIGNED_IN, send={"languages": "zh"}),
+    Row("accounts:tokens", SIGNED_IN, send={"label": "a-model"}),
+    Row("accounts:revoke_token", OWNER, token_id="{token.pk}"),
     Row("accounts:people", LEADS),
     Row("accounts:invite", LEADS, send={"role": "lead", "days": 1}),
     Row("accounts:revoke", LEADS, invitation_id=lambda world: invite(world)[0].pk),

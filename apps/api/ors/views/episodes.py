@@ -36,7 +36,9 @@ def episode_list(request: HttpRequest) -> HttpResponse:
     user, filters = signed_in(request), Filters(request.GET)
     found = watching.watchable(user).filter(operator__isnull=False)
     if filters.is_valid():
-        found = found.filter(**{LOOKUPS[name]: value for name, value in filters.cleaned_data.items() if value})
+        found = found.filter(
+            **{LOOKUPS[name]: value for name, value in filters.cleaned_data.items() if value}
+        )
     else:
         found = found.none()
     # A reward tells of the verdicts in it, on which the viewer could yet vote blind.
