@@ -15,11 +15,8 @@ def of_family(family: str) -> dict[str, type[tools.Tool]]:
     set_up = FAMILIES[family].set_up
     if set_up is None:
         return {tools.SubmitPiece.name: tools.SubmitPiece}
-    offered: list[type[tools.Tool]] = [
-        *IN_A_SANDBOX,
-        *([tools.McpCall] if set_up.systems else []),
-        tools.Submit,
-    ]
+    systems = (tools.McpCall,) if set_up.systems else ()
+    offered: list[type[tools.Tool]] = [*IN_A_SANDBOX, *systems, tools.Submit]
     return {tool.name: tool for tool in offered}
 
 
