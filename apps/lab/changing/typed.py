@@ -36,7 +36,8 @@ class TextField(forms.CharField):
 
     def __init__(self, label: str, *, code: str = "", rows: int = 2, **options: Any) -> None:
         attrs = {"rows": rows, **({"data-code": code, "spellcheck": "false"} if code else {})}
-        options = {"required": False, "widget": forms.Textarea(attrs)} | options
+        options.setdefault("required", False)
+        options.setdefault("widget", forms.Textarea(attrs))
         super().__init__(label=label, strip=False, **options)
 
     def has_changed(self, initial: Any, data: Any) -> bool:

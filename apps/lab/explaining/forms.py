@@ -33,8 +33,10 @@ class PlayForm(forms.Form):
     amendment = DraftField(Amendment.objects.none(), required=False, label="Hidden material")
     version = DraftField(GraderVersion.objects.none(), required=False, label="Grader")
 
-    def __init__(self, task: Task, earlier: Play | None, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+    def __init__(
+        self, task: Task, earlier: Play | None, data: Any = None, files: Any = None, initial: Any = None
+    ) -> None:
+        super().__init__(data, files, initial=initial, label_suffix="")
         self.earlier = earlier
         self.takes_patch, self.takes_script = PATCH in KINDS[task.family], SCRIPT in KINDS[task.family]
         versions.upstream(task.family)  # which makes the preset, the first time

@@ -53,7 +53,8 @@ def _file(head: list[str], body: list[str]) -> FileDiff:
     marks = Counter(line[:1] for line in body)
     status = "added" if added else "deleted" if deleted else "modified"
     path = _unquoted(named).partition("/")[2] or named
-    return FileDiff(path, status, marks["+"], marks["-"], "\n".join(body), ". ".join(filter(None, notes)))
+    note = ". ".join(filter(None, notes))
+    return FileDiff(path, status, marks["+"], marks["-"], "\n".join(body), note, (None, None), exact=False)
 
 
 def _unquoted(name: str) -> str:
