@@ -31,13 +31,20 @@ class Difference:
 
 def between(before: Mapping[str, str], after: Mapping[str, str]) -> list[Difference]:
     found = []
-    for label in {**before, **after}:
+    for label in _interleaved(list(before), list(after)):
         old, new = before.get(label), after.get(label)
         if old != new:
             status = "added" if old is None else "removed" if new is None else "changed"
             lines = list(islice(_lines(_split(old), _split(new)), LINE_LIMIT + 1))
             found.append(Difference(label, status, lines[:LINE_LIMIT], len(lines) > LINE_LIMIT))
     return found
+
+
+def _interleaved(old: Sequence[str], new: Sequence[str]) -> list[str]:
+    """A label that only one side has stays among its neighbours, so an item's parts stand together."""
+    runs = SequenceMatcher(None, old, new).get_opcodes()
+    labels = (label for _, start, stop, first, last in runs for label in (*old[start:stop], *new[first:last]))
+    return list(dict.fromkeys(labels))
 
 
 def _split(text: str | None) -> list[str]:

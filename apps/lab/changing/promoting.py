@@ -54,7 +54,13 @@ def promote_version(version: GraderVersion, author: User, note: str, seen: str |
         return
     if seen not in (None, mark_of(current)):
         raise Overtaken
+    if not note and was_in_force(version):
+        note = f"Went back to version {version.number}."
     versions.promote(version.family, version, author, note)
+
+
+def was_in_force(version: GraderVersion) -> bool:
+    return version.promotions.exists() or version == versions.default(version.family)
 
 
 def earlier_amendment(original: Original) -> Amendment | None:

@@ -86,6 +86,11 @@ def test_a_difference_marks_the_words_that_changed():
     assert marked == [("removed", "100"), ("added", "250")]
 
 
+def test_a_new_part_of_an_item_is_listed_with_the_items_others():
+    found = diffs.between({"a: weight": "1", "code": "1"}, {"a: tier": "x", "a: weight": "2", "code": "2"})
+    assert [each.label for each in found] == ["a: tier", "a: weight", "code"]
+
+
 def test_merging_keeps_both_sides_edits():
     base = {"items": {"a": {"weight": 2}}}
     theirs = {"items": {"a": {"weight": 2, "tier": "sanity"}, "b": None}, "check_code": "theirs"}

@@ -52,6 +52,7 @@ class FileForm(EditForm):
         self.too_large = upload is not None and upload.size > UPLOAD_LIMIT
         if upload is not None and not self.too_large:
             data[self.add_prefix("held")] = "=" + b64encode(upload.read()).decode()
+            data[self.add_prefix("path")] = data.get(self.add_prefix("path")) or upload.name
 
     def clean(self) -> None:
         super().clean()

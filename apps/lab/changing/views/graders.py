@@ -112,6 +112,7 @@ def promote(request: HttpRequest, pk: int) -> HttpResponse:
         "seen": promoting.mark_of(in_force),
         "note": note,
         "overtaken": overtaken,
+        "is_return": promoting.was_in_force(version),
         "is_overtaken": _is_overtaken(version, in_force),
         "unasked": options.unasked(version),
         "differences": options.differences(in_force, version),
