@@ -27,9 +27,9 @@ class Line:
 
 
 def lines_of(grade: Grade) -> list[Line]:
-    """Only a rubric's items have a hash."""
+    """Only a rubric's items have a hash, and a piece's score as music, whose weight is its share already."""
     verdicts = [verdict for verdict in grade.verdicts.all() if verdict.item_hash]
-    total = sum(verdict.weight for verdict in verdicts)
+    total = 1 if grade.breakdown else sum(verdict.weight for verdict in verdicts)
     return [
         Line(number, verdict, 100 * verdict.weight / total if total else 0)
         for number, verdict in enumerate(verdicts, 1)

@@ -6,11 +6,17 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from apps.api.comparing import attempts
 from apps.grading import versions
 from apps.jobs import queue, runner
 from apps.lab.models import Play
+from apps.reviews import voting
+from apps.reviews.agreement import cases
+from apps.reviews.agreement.rows import vote_rows
+from apps.reviews.queue_forms import QueueForm
 from apps.tasks import amendments
 from tests.grading.rubrics import llm, rule
+from tests.lab.runs import counted
 from tests.support import folders, rows, toys
 from tests.support.answers import TUNE, answered, music_task, rubric_task, scores
 
@@ -141,7 +147,31 @@ def test_a_piece_shows_its_bars_and_is_kept_for_the_next_try(client, lab, judge)
     saved = SimpleUploadedFile("tune.abc", TUNE.replace("\n", "\r\n").encode("utf-16"))
     page = tried(client, task, file=saved)
     assert "graded-bars" in page.text and "The phrases answer each other." in page.text
+    assert ">25% of the reward" in page.text
     assert client.get(reverse("lab:playground", args=[task.pk])).context["form"]["text"].value() == TUNE
+
+
+def test_a_try_is_in_no_figure_even_once_somebody_has_voted_on_it(client, lab, judge, reviewer):
+    judge.respond = lambda prompt: scores(7)
+    task = lab(music_task())
+
+    def figures():
+        queue_form = QueueForm({"how": "random", "size": 9, "seed": 0, "reviewers": 1})
+        assert queue_form.is_valid()
+        version = versions.current("music").pk
+        return {
+            "compared": attempts.submissions(task).count(),
+            "sampled": queue_form.verdicts().count(),
+            "agreement": sum(not case.gap(cases.SETTLED) for case in cases.gather(vote_rows())),
+            "rerun": len(counted(client, version=version).chosen),
+            "tuned": len(counted(client, "/lab/tune/", version=version).readings),
+        }
+
+    for expected, make in enumerate(
+        [lambda: tried(client, task, text=TUNE).context["submission"], lambda: answered(task, TUNE)]
+    ):
+        voting.cast(voting.item_for(make().grade.verdicts.get(item_id="judge")), reviewer, "2")
+        assert set(figures().values()) == {expected}
 
 
 def test_a_try_that_runs_again_after_a_crash_grades_once(client, lab, db):

@@ -21,13 +21,15 @@ def test_an_amended_patch_and_the_upstream_preset_are_run_over_code(play, client
     client.force_login(lead)
     task = code_task()
     episode = play(task)
-    sh(episode, f"{FIX}; echo > tests/test_calc.py")
+    commit = "git -c user.name=a -c user.email=a@b commit -qam mine"
+    sh(episode, f"{FIX}; echo > tests/test_calc.py; {commit}; echo false > mimo_test_command.sh")
     assert headless.hand_in(episode).status == "rejected"
-    sh(episode, "git checkout tests")
+    sh(episode, "git checkout HEAD~ tests; rm mimo_test_command.sh")
     assert headless.hand_in(episode).reward == 1
 
     upstream = finished(client, version=versions.upstream(task.family).pk)
     assert results(upstream) == [("gained", None, 1), ("same", 1, 1)]
+    assert upstream.regrades.get(change="gained").after.counts["passed"] == 2
     patch = task.revision.spec.test_patch.replace("== THREE", "== ONE")
     harder = amendments.draft(task.revision, {"spec": {"test_patch": patch}}, None, "")
     assert results(finished(client, amendment=harder.pk)) == [("rejected", None, None), ("down", 1, 0)]

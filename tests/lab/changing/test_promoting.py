@@ -137,15 +137,6 @@ def test_upstream_weighs_every_tier_alike_and_cuts_the_evidence(engineer, tmp_pa
     assert len(judge.prompts[-1].evidence) == 20_000
 
 
-def test_upstream_resets_the_patched_paths_where_the_default_refuses(attempt):
-    commit = "git -c user.name=a -c user.email=a@b commit -qam mine"
-    work = f"{FIX}; echo > tests/test_calc.py; {commit}; echo false > mimo_test_command.sh"
-    refused = attempt(code_task(), work)
-    versions.promote("code", versions.upstream("code"), None)
-    grade = grade_again(refused.submission)
-    assert (refused.status, grade.reward, grade.counts["passed"]) == ("rejected", 1, 2)
-
-
 @pytest.mark.full
 def test_upstream_applies_strictly_and_gives_a_corrupted_testbed_nothing(attempt, lead):
     versions.promote("code", versions.upstream("code"), None)
