@@ -67,8 +67,11 @@ def hand_in(episode: Episode, answer: str = "", progress: Progress = silent) -> 
     return grade
 
 
-def end(episode: Episode, progress: Progress = silent) -> list[str]:
-    """Leave nothing for later: no sandbox, and every submission archived. Returns what went wrong."""
+def end(episode: Episode, progress: Progress = silent, archive: bool = True) -> list[str]:
+    """Leave nothing for later: no sandbox, and every submission archived. Returns what went wrong.
+
+    Without `archive`, archiving is left to the background, since it takes minutes on a large image.
+    """
     episode.refresh_from_db()
     if episode.is_open and episode.state != State.SUBMITTING:
         lifecycle.give_up(episode)
@@ -78,6 +81,7 @@ def end(episode: Episode, progress: Progress = silent) -> list[str]:
         return []
     snapshots = [str(snapshot.pk) for snapshot in episode.sandbox.snapshots.all()]
     jobs = Job.objects.filter(state__in=Job.OPEN, arguments__snapshot__in=snapshots)
+    jobs = jobs if archive else jobs.exclude(kind="archive_snapshot")
     return [job.error for job in jobs if runner.finish(job, progress).error]
 
 

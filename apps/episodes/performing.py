@@ -27,6 +27,7 @@ def perform(
     answer: str = "",
     progress: Progress = silent,
     begun: Callable[[Episode], object] = lambda episode: None,
+    archive: bool = True,
 ) -> Submission:
     """Apply the patch, run the script and hand the work in, once there is a place for a sandbox.
 
@@ -50,7 +51,7 @@ def perform(
         progress("Submitting")
         return headless.hand_in(episode, answer, _to_the_end(progress)).submission
     finally:
-        headless.end(episode, _to_the_end(progress))
+        headless.end(episode, _to_the_end(progress), archive)
 
 
 def _begin(task: Task, origin: str, author_name: str, progress: Progress) -> Episode:

@@ -62,6 +62,7 @@ def test_patches_are_explained_and_compared_test_by_test(client, lab, lead, play
         ("tests/test_calc.py::test_zero", "passed"),
     ]
     assert "&lt;b&gt;hello\n\n[Exit code 3]" in failing.text
+    assert [job.kind for job in runner.claimable()] == ["archive_snapshot"]  # the result did not wait for it
     step = failing.context["explained"].telling_step
     assert "1 failed" in client.get(reverse("api:step", args=[step.grade.submission_id, step.pk])).text
 

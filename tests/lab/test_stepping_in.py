@@ -176,8 +176,9 @@ def test_terminal_work_is_regraded_debugged_and_continued_from_its_archive(play,
     assert_regrades_alike(again, second)
 
 
+@pytest.mark.parametrize("archive_again", [False, pytest.param(True, marks=pytest.mark.full)])
 def test_knowledge_work_is_regraded_debugged_and_continued_from_its_archive(
-    play, lead, tmp_path, helper_image
+    play, lead, tmp_path, helper_image, archive_again
 ):
     items = [rule("check_posted", weight=2), rule("tidy", weight=1), rule("broken", weight=1)]
     task = folders.make_general_task(
@@ -207,7 +208,8 @@ def test_knowledge_work_is_regraded_debugged_and_continued_from_its_archive(
     systems.mcp_call(again, "ledger", "post_entry", {"account": "fees", "amount": 1, "dry_run": False})
     second = headless.hand_in(again)
     assert second.reward == 0.25 and second.verdicts.first().detail.startswith("2 fee entries")
-    assert_regrades_alike(again, second)
+    if archive_again:
+        assert_regrades_alike(again, second)
 
 
 def test_an_answer_that_came_without_an_episode_can_be_continued(play, lead, tmp_path, helper_image):

@@ -77,7 +77,7 @@ def _answered(play: Play, progress: Progress) -> Submission:
 def _performed(play: Play, progress: Progress) -> Submission:
     patch, script = (bytes(play.content), "") if play.kind == PATCH else (b"", play.text)
     submission = perform(
-        play.revision, Origin.PROBE, _name(play), patch=patch, script=script, progress=progress
+        play.revision, Origin.PROBE, _name(play), patch=patch, script=script, progress=progress, archive=False
     )
     calls = Event.objects.filter(episode__submissions=submission, kind="tool", data__name="bash")
     if script and (call := calls.order_by("pk").last()):
