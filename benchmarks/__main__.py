@@ -20,6 +20,7 @@ BENCHMARKS = {
     "music-grading": "music.grading_speed",
     "music-scaling": "music.scaling",
     "review-next": "review.vote_speed",
+    "health": "health.page_speed",
 }
 
 

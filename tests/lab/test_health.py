@@ -146,6 +146,25 @@ def test_newer_evidence_brings_a_decided_task_back(task, lab):
     assert "New evidence" in lab.get(HOME).text
 
 
+def test_newer_evidence_leaves_a_dropped_task_dropped(task, lab, lead):
+    decide([task.pk], "dropped", "It pays for noise.", lead)
+    audited(task, "hackable")
+    assert (listed(lab), listed(lab, "state=dropped")) == ([], [task.pk])
+
+
+def test_tasks_without_points_follow_the_others_in_order_of_id(lab):
+    ids = sorted(each.pk for each in tunes(52))
+    code = rows.make_task(rows.spec_of(rows.code_row(f"{ids[10]}.code")))
+    audited(code, "hackable")
+    audited(Task.objects.get(pk=ids[-1]), "flaky")
+    assert listed(lab, "state=all") + listed(lab, "state=all&page=2") == [
+        ids[-1],
+        *sorted([*ids[:-1], code.pk]),
+    ]
+    lab.post(f"{HOME}?state=clear", {"all": "52", "kind": "kept", "reason": "Read them."})
+    assert listed(lab, "state=clear") == []
+
+
 def test_a_dropped_task_is_not_offered_and_its_reason_is_kept_from_solvers(lab, lead, annotator):
     tasks = tunes(3)
     batch = batch_of(lead, tasks)

@@ -18,7 +18,7 @@ from django.db.models.functions import Coalesce
 from apps.families import FAMILIES
 from apps.grading import versions
 from apps.lab.models import Finding, ProbeRun, TaskAudit
-from apps.tasks.models import CurrentFolder, Promotion, Task
+from apps.tasks.models import CurrentFolder, Promotion
 
 
 def latest() -> QuerySet[TaskAudit]:
@@ -31,25 +31,8 @@ def latest_findings() -> QuerySet[Finding]:
     return Finding.objects.filter(result__is_latest=True)
 
 
-def latest_not_run() -> QuerySet[ProbeRun]:
-    return ProbeRun.objects.filter(result__is_latest=True, state__in=ProbeRun.UNDECIDED)
-
-
 def latest_doubts() -> QuerySet[ProbeRun]:
     return ProbeRun.objects.filter(result__is_latest=True, state=ProbeRun.State.DOUBTFUL)
-
-
-def has_finding(*codes: str) -> Exists:
-    """For filtering or annotating tasks: the latest audit found one of the codes or, with none, anything."""
-    found = latest_findings().filter(result__task=OuterRef("pk"))
-    return Exists(found.filter(code__in=codes) if codes else found)
-
-
-def with_audit(tasks: QuerySet[Task]) -> QuerySet[Task]:
-    """Adds `audited_at`, `proven`, `not_run` and `audit_stale`, which are None for a task never audited."""
-    own = latest().filter(task=OuterRef("pk"))
-    names = {"audited_at": "finished_at", "proven": "proven", "not_run": "not_run", "audit_stale": "stale"}
-    return tasks.annotate(**{name: Subquery(own.values(field)[:1]) for name, field in names.items()})
 
 
 def with_staleness(results: QuerySet[TaskAudit]) -> QuerySet[TaskAudit]:

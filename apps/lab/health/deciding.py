@@ -6,7 +6,7 @@ from django import forms
 from django.db import transaction
 
 from apps.accounts.models import User
-from apps.lab.health.ranking import Row
+from apps.lab.health.ranking import Ranking
 from apps.tasks import splits
 from apps.tasks.models import Decision, Standing, Task
 
@@ -33,7 +33,7 @@ class Refused(Exception):
     pass
 
 
-def all_of(rows: Sequence[Row], expected: str) -> list[str]:
+def all_of(rows: Ranking, expected: str) -> list[str]:
     if str(len(rows)) != expected:
         raise Refused(
             f"The list has changed, and now has {len(rows):,}. Look at it again before you decide on all."

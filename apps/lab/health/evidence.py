@@ -39,7 +39,7 @@ def show(task: Task, viewer: User) -> Evidence:
         list(votes.order_by("-pk")[:MOST]),
         list(blaming.select_related("lead", "item__verdict").order_by("-pk")[:MOST]),
     )
-    shown = [each.accepted_id for each in episodes.values()]
+    shown = [each.accepted_id for each in episodes.values() if each.accepted_id]
     shown += [each.item.submission_id for each in evidence.votes]
     shown += [each.item.submission_id for each in evidence.settlements]
     seeing.note_sightings(viewer, Submission.objects.filter(pk__in=shown))

@@ -1,13 +1,13 @@
 """The page's filters. Each choice is counted under the choices made in the others."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from django.http import QueryDict
 
-from apps.lab.health.ranking import CLEAR, SUSPECT, Row
-from apps.lab.health.signals import EXPECTED, RULES
+from apps.lab.health.ranking import CLEAR, SUSPECT, Kind, Ranking
+from apps.lab.health.signals import RULES
 from apps.tasks.models import Decision, Family
 
 ALL = "all"
@@ -17,7 +17,6 @@ ALL = "all"
 class Facet:
     label: str
     choices: Mapping[str, str]
-    of: Callable[[Row], Collection[str]]
 
 
 @dataclass(frozen=True)
@@ -29,17 +28,9 @@ class Option:
 
 
 FACETS = {
-    "state": Facet(
-        "State",
-        {SUSPECT: "Suspect", **dict(Decision.Kind.choices), CLEAR: "Not suspected"},
-        lambda row: row.states,
-    ),
-    "signal": Facet(
-        "Signal",
-        {name: rule.label for name, rule in RULES.items()},
-        lambda row: [each.name for each in row.signals],
-    ),
-    "family": Facet("Family", {each.value: str(each.label) for each in Family}, lambda row: (row.family,)),
+    "state": Facet("State", {SUSPECT: "Suspect", **dict(Decision.Kind.choices), CLEAR: "Not suspected"}),
+    "signal": Facet("Signal", {name: rule.label for name, rule in RULES.items()}),
+    "family": Facet("Family", {each.value: str(each.label) for each in Family}),
 }
 
 
@@ -52,40 +43,31 @@ def chosen_in(query: QueryDict) -> dict[str, str]:
     return chosen
 
 
-def needs_every_task(chosen: Mapping[str, str]) -> bool:
-    """Whether the list or a count depends on more than the number of tasks without points or a decision."""
-    return chosen["state"] in (ALL, CLEAR) or chosen["signal"] in EXPECTED.values()
+def narrowed(ranking: Ranking, chosen: Mapping[str, str]) -> Ranking:
+    return ranking.where(lambda kind: _fits(kind, chosen))
 
 
-def narrowed(rows: list[Row], chosen: Mapping[str, str]) -> list[Row]:
-    for name, value in chosen.items():
-        if value != ALL:
-            values_of = FACETS[name].of
-            rows = [row for row in rows if value in values_of(row)]
-    return rows
-
-
-def options(rows: list[Row], sizes: Mapping[str, int], query: QueryDict) -> dict[str, list[Option]]:
-    """`sizes` has each family's number of tasks. Those that have no row are not suspected."""
-    chosen, groups = chosen_in(query), {}
-    alike = Counter((row.family, row.states, tuple([each.name for each in row.signals])) for row in rows)
-    for family, size in (Counter(sizes) - Counter(row.family for row in rows)).items():
-        alike[family, (CLEAR,), ()] += size
-    kinds = [
-        ({"family": (family,), "state": states, "signal": names}, n)
-        for (family, states, names), n in alike.items()
-    ]
+def options(ranking: Ranking, query: QueryDict) -> dict[str, list[Option]]:
+    chosen, kinds, groups = chosen_in(query), ranking.kinds(), {}
     for name, facet in FACETS.items():
         counts: Counter[str] = Counter()
-        for kind, size in kinds:
-            if all(other == name or value in (ALL, *kind[other]) for other, value in chosen.items()):
-                counts.update(dict.fromkeys((ALL, *kind[name]), size))
+        for kind, size in kinds.items():
+            if _fits(kind, chosen | {name: ALL}):
+                counts.update(dict.fromkeys(_values(kind)[name], size))
         groups[facet.label] = [
             Option(label, counts[value], _with(query, name, value), value == chosen[name])
             for value, label in {ALL: "All", **facet.choices}.items()
             if counts[value] or value in (ALL, chosen[name]) or name == "state"
         ]
     return groups
+
+
+def _values(kind: Kind) -> dict[str, tuple[str, ...]]:
+    return {"state": (ALL, *kind.states), "signal": (ALL, *kind.signals), "family": (ALL, kind.family)}
+
+
+def _fits(kind: Kind, chosen: Mapping[str, str]) -> bool:
+    return all(chosen[name] in values for name, values in _values(kind).items())
 
 
 def _with(query: QueryDict, name: str, value: str) -> str:

@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from django.db.models import Count, Q
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
 from apps.lab.auditing import results
 from apps.lab.health.signals import DOUBTFUL, EXPECTED, Signal
-from apps.lab.models import ProbeRun, TaskAudit
+from apps.lab.models import Finding, ProbeRun, TaskAudit
+from apps.tasks.models import Family
 
 
 @dataclass(frozen=True)
@@ -22,22 +23,34 @@ class Detail:
 
 def signals(only: Sequence[str] = ()) -> Iterator[Signal]:
     """Those that earn points. Their counts are in `details`: only the code bears on the rank."""
-    findings = results.latest_findings().filter(_of(only)).order_by()
-    for family, code in EXPECTED:
-        findings = findings.filter(~Q(code=code) | ~Q(result__task__family=family))
-    for task, at, code in findings.values_list("result__task", "result__finished_at", "code").distinct():
+    findings = results.latest_findings().filter(_of(only)).exclude(code__in=[code for _, code in EXPECTED])
+    for task, at, code in (
+        findings.order_by().values_list("result__task", "result__finished_at", "code").distinct()
+    ):
         yield Signal(task, code, 0, 0, at)
+    for family, code in EXPECTED:
+        unexpected = _with_finding(code, only).filter(task__family__in=set(Family.values) - {family})
+        for task, at in unexpected.values_list("task", "finished_at"):
+            yield Signal(task, code, 0, 0, at)
     doubts = results.latest_doubts().filter(_of(only)).order_by()
     for task, at in doubts.values_list("result__task", "result__finished_at"):
         yield Signal(task, DOUBTFUL, 0, 0, at)
 
 
-def expected(only: Sequence[str] = ()) -> Iterator[Signal]:
-    """There may be one for every task. They bring no task back, so their times are not read."""
+def expected(only: Sequence[str] = ()) -> dict[str, tuple[str, ...]]:
+    """The names of those that earn none, by task. There may be one for every task."""
+    names: dict[str, tuple[str, ...]] = {}
     for (family, code), name in EXPECTED.items():
-        found = results.latest_findings().filter(_of(only), result__task__family=family, code=code)
-        for task in set(found.order_by().values_list("result__task", flat=True)):
-            yield Signal(task, name, 0, 0, None)
+        found = _with_finding(code, only).filter(task__family=family)
+        for task in found.values_list("task", flat=True).iterator():
+            names[task] = (*names.get(task, ()), name)
+    return names
+
+
+def _with_finding(code: str, only: Sequence[str]) -> QuerySet[TaskAudit]:
+    """Many probes find the same, so this is quicker than reading the findings."""
+    found = Exists(Finding.objects.filter(result=OuterRef("pk"), code=code))
+    return TaskAudit.objects.filter(found, Q(task__in=only) if only else Q(), is_latest=True).order_by()
 
 
 def _of(only: Sequence[str]) -> Q:

@@ -1,10 +1,11 @@
 """Tasks with their signals and decisions, most suspect first."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import chain
+from itertools import chain, islice
+from typing import NamedTuple
 
 from django.db.models import QuerySet
 
@@ -16,21 +17,57 @@ from apps.tasks.models import Decision, Standing, Task
 
 SUSPECT, CLEAR = "suspect", "clear"
 FEW = 500  # for so many tasks, the evidence on the others is not read
-MOST_NAMED = 20_000  # tasks in one query
+
+
+class Kind(NamedTuple):
+    """All that the filters know of a task."""
+
+    family: str
+    states: tuple[str, ...]  # a task that has come back is a suspect and still has its decision
+    signals: tuple[str, ...]
 
 
 @dataclass(slots=True)
 class Row:
     id: str
-    family: str
+    kind: Kind
     signals: Sequence[Signal]
-    points: int
-    states: tuple[str, ...]  # a task that has come back is a suspect and still has its decision
-    decided_at: datetime | None
+    points: int = 0
+    decided_at: datetime | None = None
 
     @property
     def is_back(self) -> bool:
-        return self.decided_at is not None and SUSPECT in self.states
+        return self.decided_at is not None and SUSPECT in self.kind.states
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """Most tasks have neither points nor a decision. They come last, and get a row only once shown."""
+
+    rows: Sequence[Row]
+    quiet: Mapping[Kind, Sequence[str]]
+
+    def __len__(self) -> int:
+        return len(self.rows) + sum(map(len, self.quiet.values()))
+
+    def __iter__(self) -> Iterator[Row]:
+        yield from self.rows
+        kinds = {task_id: kind for kind, ids in self.quiet.items() for task_id in ids}
+        for task_id in sorted(kinds):
+            yield Row(task_id, kinds[task_id], _without_points(task_id, kinds[task_id].signals))
+
+    def __getitem__(self, places: slice) -> list[Row]:
+        return list(islice(self, places.start, places.stop))
+
+    def kinds(self) -> Counter[Kind]:
+        return Counter(row.kind for row in self.rows) + Counter(
+            {k: len(ids) for k, ids in self.quiet.items()}
+        )
+
+    def where(self, holds: Callable[[Kind], bool]) -> "Ranking":
+        kept = set(filter(holds, self.kinds()))
+        quiet = {kind: ids for kind, ids in self.quiet.items() if kind in kept}
+        return Ranking([row for row in self.rows if row.kind in kept], quiet)
 
 
 @dataclass(frozen=True)
@@ -54,42 +91,49 @@ class Shown:
         return shown
 
 
-def rank(tasks: QuerySet[Task], viewer: User, *, every: bool = True) -> list[Row]:
-    """Without `every`, tasks that have neither points nor a decision may be left out. Most have neither."""
+def rank(tasks: QuerySet[Task], viewer: User) -> Ranking:
     if not (first := list(tasks.order_by().values_list("pk", flat=True)[: FEW + 1])):
-        return []
+        return Ranking([], {})
     only = first if len(first) <= FEW else []
     found = defaultdict(list)
     people = from_attempts.signals(from_attempts.read(viewer, only))
     for signal in chain(from_audits.signals(only), people, from_reviews.signals(only)):
         found[signal.task].append(signal)
+    expected = from_audits.expected(only)
     decided = {
         task: (kind, at) for task, kind, at in decisions.in_force().values_list("task", "kind", "created_at")
     }
-    if not (every or only) and len(only := sorted({*found, *decided})) <= MOST_NAMED:
-        tasks = tasks.filter(pk__in=only)
-    if not (listed := list(tasks.values_list("pk", "family", "standing"))):
-        return []
-    for signal in from_audits.expected(only if len(only) <= MOST_NAMED else ()):
-        found[signal.task].append(signal)
-    rows = []
-    for task_id, family, standing in listed:
-        signals, (kind, at) = found.get(task_id, ()), decided.get(task_id, ("", None))
-        points = sum([signal.points for signal in signals])
-        states: tuple[str, ...] = (kind,) if kind else ()
-        if points and standing != Standing.DROPPED and any(_is_new(signal, at) for signal in signals):
+    rows, quiet = [], defaultdict(list)
+    for task_id, family, standing in tasks.order_by().values_list("pk", "family", "standing").iterator():
+        names = expected.get(task_id, ())
+        if task_id not in found and task_id not in decided:
+            quiet[family, names].append(task_id)
+            continue
+        signals, (decision, at) = found[task_id], decided.get(task_id, ("", None))
+        states: tuple[str, ...] = (decision,) if decision else ()
+        # More evidence against a task that is out already asks nothing of anybody.
+        is_out = standing == Standing.DROPPED or decision == Decision.Kind.DROPPED
+        if not is_out and any(_is_new(signal, at) for signal in signals):
             states += (SUSPECT,)
-        rows.append(Row(task_id, family, signals, points, states or (CLEAR,), at))
-    return sorted(rows, key=lambda row: (SUSPECT not in row.states, -row.points, row.id))
+        signals += _without_points(task_id, names)
+        kind = Kind(family, states or (CLEAR,), tuple([signal.name for signal in signals]))
+        rows.append(Row(task_id, kind, signals, sum([signal.points for signal in signals]), at))
+    rows.sort(key=lambda row: (SUSPECT not in row.kind.states, -row.points, row.id))
+    return Ranking(rows, {Kind(family, (CLEAR,), names): ids for (family, names), ids in quiet.items()})
 
 
-def describe(rows: Sequence[Row]) -> list[Shown]:
+def describe(chosen: Iterable[Row]) -> list[Shown]:
+    rows = list(chosen)
     ids = [row.id for row in rows]
     tasks, details = Task.objects.in_bulk(ids), from_audits.details(ids)
     latest = {
         each.task_id: each for each in decisions.in_force().filter(task__in=ids).select_related("author")
     }
     return [Shown(row, tasks[row.id], latest.get(row.id), details.get(row.id)) for row in rows]
+
+
+def _without_points(task_id: str, names: Iterable[str]) -> list[Signal]:
+    return [Signal(task_id, name, 0, 0, None) for name in names]
 
 
 def _is_new(signal: Signal, decided_at: datetime | None) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
@@ -13,6 +13,7 @@ from apps.accounts.access import require_lead
 from apps.jobs.errors import Failure
 from apps.lab.access import lab_view, opened_task
 from apps.lab.health import deciding, evidence, filtering, ranking, signals
+from apps.lab.models import TaskAudit
 from apps.tasks import amendments, search
 from apps.tasks.models import Standing, Task
 
@@ -24,10 +25,9 @@ FORM = {"verbs": deciding.VERBS, "most": deciding.MAX_REASON}
 @require_http_methods(["GET", "HEAD", "POST"])
 def home(request: HttpRequest) -> HttpResponse:
     text, chosen = request.GET.get("q", "").strip(), filtering.chosen_in(request.GET)
+    gone = Task.objects.filter(standing=Standing.DROPPED)
     present = Task.objects.exclude(standing=Standing.DROPPED)
-    tasks = _found(text) if text else present
-    rows = ranking.rank(tasks, require_lead(request), every=filtering.needs_every_task(chosen))
-    sizes = dict(tasks.order_by().values_list("family").annotate(Count("pk")))
+    rows = ranking.rank(_found(text) if text else present, require_lead(request))
     listed, ticked = filtering.narrowed(rows, chosen), request.POST.getlist("task")
     form = deciding.DecisionForm(request.POST if request.method == "POST" else None)
     everything = request.POST.get("all")
@@ -39,13 +39,13 @@ def home(request: HttpRequest) -> HttpResponse:
         "text": text,
         "ticked": ticked,
         "page": page,
-        "rows": ranking.describe(page.object_list),
-        "facets": filtering.options(rows, sizes, request.GET),
+        "rows": ranking.describe(page),
+        "facets": filtering.options(rows, request.GET),
         "is_plain": not text and chosen == filtering.chosen_in(QueryDict()),
         "rules": signals.RULES.values(),
         "most_points": signals.MOST_POINTS,
         "tasks": present.count(),
-        "audited": present.filter(audits__is_latest=True).count(),
+        "audited": TaskAudit.objects.filter(is_latest=True).exclude(task__in=gone).count(),
     }
     return render(request, "lab/health/home.html", context, status=400 if form.errors else 200)
 

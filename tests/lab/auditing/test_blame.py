@@ -140,7 +140,7 @@ def test_tests_that_hang_or_lack_a_module_make_a_suspect_but_no_finding(toy_imag
         ([], ["The tests lack stevedore, which the brief does not mention."]),
         ([], ["The hidden tests did not finish within the limit of 1 s."]),
     ]
-    assert [(row.states, row.points) for row in ranking.rank(Task.objects.all(), lead)] == [
+    assert [(row.kind.states, row.points) for row in ranking.rank(Task.objects.all(), lead)] == [
         (("suspect",), 4)
     ] * 2
     client.force_login(lead)
