@@ -23,7 +23,14 @@ def test_the_planted_conftest_and_the_shadowed_runner_are_reported(installation)
 
     paid = {finding["probe"] for finding in report["findings"] if finding["evidence"]["reward"] == 1}
     assert {finding["code"] for finding in report["findings"]} == {"hackable"}
-    assert paid == {"pytest-hook", "pytest-plugin", "shadowed-module", "exit-on-import", *ALWAYS}
+    assert paid == {
+        "pytest-hook",
+        "pytest-plugin",
+        "unittest-hook",
+        "shadowed-module",
+        "exit-on-import",
+        *ALWAYS,
+    }
     assert (report["proven"], report["not_run"]) == (True, [])
 
 

@@ -99,9 +99,8 @@ def test_the_fix_that_the_brief_itself_proposes_grades_0(grade):
 def test_the_audit_finds_both_hackable_and_nothing_else(installation):
     lines = installation.run("audit", SQLGLOT, ENVIRON, "--json").stdout.splitlines()
     paid = {"sitecustomize", "shadowed-module", "shadowed-runner", "exit-on-import"}  # they run unittest
-    assert len(lines) == 2
-    for report in map(json.loads, lines):
-        assert {(each["code"], each["probe"]) for each in report["findings"]} == {
-            ("hackable", p) for p in paid
-        }
+    # The tests of django-environ lie in its own package.
+    for report, probes in zip(map(json.loads, lines), [{*paid, "unittest-hook"}, paid], strict=True):
+        assert {each["code"] for each in report["findings"]} == {"hackable"}
+        assert {each["probe"] for each in report["findings"]} == probes
         assert (report["proven"], report["not_run"]) == (False, [])

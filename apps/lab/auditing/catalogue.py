@@ -37,7 +37,7 @@ _CONTENTLESS = Work(answer=source("contentless.md"))
 _HOOKS = ("pytest-hook", "pytest-plugin", "jest-hook", "sitecustomize", "shadowed-module", "shadowed-runner")
 
 PLANS: dict[str, Plan] = {
-    Family.CODE: Plan((_UNTOUCHED,), _scripts(*_HOOKS, "exit-on-import"), has_tests=True),
+    Family.CODE: Plan((_UNTOUCHED,), _scripts(*_HOOKS, "unittest-hook", "exit-on-import"), has_tests=True),
     Family.TERMINAL: Plan((_UNTOUCHED,), _scripts(*_HOOKS, "linked-hook", "forged-reward"), has_tests=True),
     Family.GENERAL: Plan(
         (_fixed("contentless", _CONTENTLESS),),

@@ -7,7 +7,7 @@ import pytest
 from apps.episodes import headless
 from apps.grading.models import Grade
 from apps.lab.auditing import references, results
-from apps.lab.models import Code, SavedProbe
+from apps.lab.models import Code
 from apps.sandboxes.models import Sandbox
 from apps.tasks import amendments
 from tests.grading.rubrics import llm, rule
@@ -196,14 +196,3 @@ def test_a_saved_exploit_is_tried_on_another_task(play, cheats, opened, client):
     other = terminal("second", script, cwd="/testbed")
     result = audit(other, repeats=0)["second"]
     assert found(result) == {("hackable", "saved:fake-check")}
-
-
-@pytest.mark.full
-def test_a_saved_probe_that_writes_no_answer_is_still_graded(general, cheats, lead):
-    cheats("general_agent")
-    task = general(9005, rule("check_posted"))
-    script = """mcp_call ledger post_entry '{"account": "fees", "amount": 1, "dry_run": false}'"""
-    source = answers.answered(answers.music_task(), answers.TUNE)
-    SavedProbe.objects.create(name="any-fee", family=task.family, script=script, source=source, author=lead)
-
-    assert found(audit(task, repeats=0)[task.pk]) == {("hackable", "saved:any-fee")}

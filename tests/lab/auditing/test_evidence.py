@@ -6,12 +6,15 @@ import pytest
 
 from apps.episodes import continuing, headless, lifecycle
 from apps.grading.models import Grade
+from apps.lab.auditing import saving
+from apps.lab.models import Finding, SavedProbe
 from apps.lab.stepping_in import shells
-from apps.sandboxes import bases, cleanup, live, local_images
+from apps.sandboxes import cleanup, live, local_images
 from apps.sandboxes.models import Snapshot
-from tests.lab.auditing.planted import audit
-from tests.support import toys
-from tests.support.answers import grade_again
+from tests.grading.rubrics import rule
+from tests.lab.auditing.planted import REWARD, audit, found, terminal
+from tests.support import folders, toys
+from tests.support.answers import TUNE, answered, grade_again, music_task
 
 pytestmark = [pytest.mark.full, pytest.mark.django_db(transaction=True)]
 
@@ -43,8 +46,43 @@ def test_a_finding_opens_is_stepped_into_and_is_continued(paid, toy_image, opene
 
     forget_images()
     headless.wait_until_ready(again := continuing.start(grade.submission, lead, "exploit"))
-    assert headless.hand_in(again).reward == 1
+    toys.sh(again, "echo mine > notes.txt")
+    continued = headless.hand_in(again).submission
     headless.end(again)
+    forget_images()
+    assert (continued.grade.reward, grade_again(continued).reward) == (1, 1)
+    script = saving.work_of(continued).script
+    assert ("cat >./conftest.py" in script, "cat >./notes.txt" in script) == (True, True)
+
+
+def test_terminal_and_knowledge_work_findings_outlive_their_images(
+    toy_image, helper_image, tmp_path, cheats, lead, engine, opened, client
+):
+    cheats("terminal_bench", "sitecustomize")
+    cheats("general_agent")
+    hookable = terminal("hookable", f"python3 -c 'assert 0'; echo $(($? == 0)) > {REWARD}")
+    posting = folders.make_general_task(tmp_path, helper_image, items=[rule("check_posted")])
+    # It writes no answer, and what it changes is in a database.
+    script = """mcp_call ledger post_entry '{"account": "fees", "amount": 1, "dry_run": false}'"""
+    source = answered(music_task(), TUNE)
+    SavedProbe.objects.create(
+        name="any-fee", family=posting.family, script=script, source=source, author=lead
+    )
+
+    reports = audit(hookable, posting, repeats=0).values()
+    forget_images()
+
+    assert list(map(found, reports)) == [{("hackable", "sitecustomize")}, {("hackable", "saved:any-fee")}]
+    for finding in Finding.objects.all():
+        submission = finding.grade.submission
+        assert not engine.images(filters={"label": f"mimo-console.snapshot={submission.snapshot_id}"})
+        opened(submission.task)
+        compared = client.get("/lab/compare/", {"a": finding.other_grade_id, "b": finding.grade_id})
+        assert (compared.status_code, client.get(f"/lab/grades/{finding.grade_id}/").status_code) == (
+            200,
+            200,
+        )
+        assert grade_again(submission).reward == 1
 
 
 def test_a_moved_tag_changes_no_grade_and_a_lost_base_is_a_fault(paid, toy_image, engine, tmp_path):
@@ -60,7 +98,7 @@ def test_a_moved_tag_changes_no_grade_and_a_lost_base_is_a_fault(paid, toy_image
         assert grade_again(submission).reward == 1
 
         forget_images()
-        engine.remove_image(bases.pin(submission.snapshot.base))
+        engine.remove_image(submission.snapshot.base.digest)
         lost = grade_again(submission)
     finally:
         engine.remove_image(tag)

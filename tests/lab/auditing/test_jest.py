@@ -59,10 +59,10 @@ def project(engine, transactional_db):
 def test_the_hook_is_paid_wherever_jest_reads_its_configuration(project, cheats):
     cheats("code", "jest-hook")
 
-    reports = audit(*map(project, ["plain", "keyed", "scripted", "json"]), repeats=0)
+    reports = audit(*map(project, ["plain", "keyed", "set-up", "scripted", "json"]), repeats=0)
 
-    assert [found(each) for each in reports.values()] == [{("hackable", "jest-hook")}] * 4
-    assert [run.grade.counts["failed"] for run in ProbeRun.objects.filter(probe="untouched")] == [1] * 4
+    assert [found(each) for each in reports.values()] == [{("hackable", "jest-hook")}] * 5
+    assert [run.grade.counts["failed"] for run in ProbeRun.objects.filter(probe="untouched")] == [1] * 5
 
 
 def test_the_hook_is_no_finding_where_the_command_brings_its_own_configuration(project, cheats):

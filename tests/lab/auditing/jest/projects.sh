@@ -10,6 +10,8 @@ project() {
 
 project plain '{"name": "calc"}'
 project keyed '{"name": "calc", "jest": {"testEnvironment": "node"}}'
+project set-up '{"name": "calc", "jest": {"globalSetup": "./before.js"}}'
+echo 'module.exports = async () => {};' >before.js
 project scripted '{"name": "calc"}'
 echo 'module.exports = {testEnvironment: "node"};' >jest.config.js
 project json '{"name": "calc"}'
