@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import chain, islice
+from itertools import chain
 from typing import NamedTuple
 
 from django.db.models import QuerySet
@@ -55,9 +55,6 @@ class Ranking:
         kinds = {task_id: kind for kind, ids in self.quiet.items() for task_id in ids}
         for task_id in sorted(kinds):
             yield Row(task_id, kinds[task_id], _without_points(task_id, kinds[task_id].signals))
-
-    def __getitem__(self, places: slice) -> list[Row]:
-        return list(islice(self, places.start, places.stop))
 
     def kinds(self) -> Counter[Kind]:
         return Counter(row.kind for row in self.rows) + Counter(

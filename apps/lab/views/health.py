@@ -1,6 +1,7 @@
 """The ranking names no rubric item and gives no reason, so it exposes nobody. A task's own page does."""
 
 from collections.abc import Callable, Sequence
+from itertools import islice
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -33,13 +34,13 @@ def home(request: HttpRequest) -> HttpResponse:
     everything = request.POST.get("all")
     if _decided(request, form, lambda: deciding.all_of(listed, everything) if everything else ticked):
         return redirect(request.get_full_path())
-    page = Paginator(listed, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = Paginator(range(len(listed)), PAGE_SIZE).get_page(request.GET.get("page"))
     context = FORM | {
         "form": form,
         "text": text,
         "ticked": ticked,
         "page": page,
-        "rows": ranking.describe(page),
+        "rows": ranking.describe(islice(listed, (page.number - 1) * PAGE_SIZE, page.end_index())),
         "facets": filtering.options(rows, request.GET),
         "is_plain": not text and chosen == filtering.chosen_in(QueryDict()),
         "rules": signals.RULES.values(),
