@@ -46,8 +46,8 @@ def work_in(episode: Episode) -> Workspace:
 def upload(episode: Episode, path: str, content: bytes, *, overwrite: bool) -> None:
     workspace = work_in(episode)
     files.write(workspace.box, workspace.resolve(path), content, files.ANY if overwrite else files.ABSENT)
-    facts = {"size": len(content), "digest": files.digest(content), "content": _loggable(content)}
-    events.log(episode, "uploaded", path=path, **facts)
+    digest = files.digest(content)
+    events.log(episode, "uploaded", path=path, size=len(content), digest=digest, content=_loggable(content))
 
 
 def refuse_oversized(size: int) -> None:

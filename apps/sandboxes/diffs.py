@@ -51,7 +51,9 @@ def compare(path: str, before: Entry | None, after: Entry | None) -> FileDiff | 
 
 
 def _git_mode(entry: Entry | None) -> str | None:
-    return entry and ("120000" if entry.kind == "link" else "100755" if entry.mode & 0o100 else "100644")
+    if entry is None:
+        return None
+    return "120000" if entry.kind == "link" else "100755" if entry.mode & 0o100 else "100644"
 
 
 def hunks(before: bytes, after: bytes) -> str | None:
