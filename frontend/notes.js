@@ -8,7 +8,7 @@ const PAUSE_MS = 2500;
 /** Returns a function that saves at once. */
 export function keepNotes() {
   const [field, state] = [byId("notes"), byId("notes-state")];
-  let saved = field.value;
+  let saved = field.defaultValue; // one can type before this script has arrived
   let saving = Promise.resolve();
   let timer;
 
@@ -33,15 +33,17 @@ export function keepNotes() {
     clearTimeout(timer);
     timer = setTimeout(save, PAUSE_MS);
   }
-
-  field.addEventListener("input", () => {
+  function typed() {
     remember("notes", field.value);
     setText(state, "Saving…");
     later();
-  });
+  }
+
+  field.addEventListener("input", typed);
   field.addEventListener("blur", save);
   watch("notes", (notes) => (saved = field.value = notes));
-  field.value = recall("notes") ?? saved;
+  if (field.value !== saved) typed();
+  else field.value = recall("notes") ?? saved;
   save();
   return save;
 }

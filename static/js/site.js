@@ -24,6 +24,13 @@
     }
   });
 
+  // A fold can be opened before htmx listens to it.
+  addEventListener("htmx:load", (event) => {
+    for (const fold of event.target.querySelectorAll("details[open][hx-trigger^=toggle]")) {
+      fold.dispatchEvent(new Event("toggle"));
+    }
+  });
+
   let hiding;
   function complain(message) {
     const toast = document.getElementById("toast");

@@ -68,7 +68,11 @@ def test_giving_up_keeps_the_notes_the_timeline_and_the_replay(bench, page):
     expect(page.get_by_label("Notes")).to_have_value("题目不清楚\nsecond line")
     expect(page.locator("#timeline")).to_contain_text("Gave up")
 
-    page.get_by_label("Notes").fill("afterwards")
+    held = []
+    page.route("**/dist/result.js", lambda route: held.append(route), times=1)
+    page.reload(wait_until="commit")
+    page.get_by_label("Notes").fill("afterwards")  # before the page's script has arrived
+    held[0].continue_()
     expect(page.locator("#notes-state")).to_have_text("Saved")
     assert "afterwards</textarea>" in page.request.get(page.url).text()
 
