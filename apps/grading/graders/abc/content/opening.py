@@ -46,9 +46,9 @@ def check(score: Score, constraints: Constraints) -> Result:
     piece = Piece(score, constraints)
     if len(piece.strands) < 2:
         detail = f"Asked for {bars} bars before the next part enters. Fewer than two voices have notes."
-        voice = next((voice for voice in score.voices if not voice.notes), score.voices[0])
+        voices = [voice for voice in score.voices if not voice.notes] or score.voices
         advice = f"Write a second part, and let it enter after {bars} bars of the first."
-        return Result(0.0, detail, [Finding(advice, voice.at, voice.id)])
+        return Result(0.0, detail, [Finding(advice, voice.at, voice.id) for voice in voices[:1]])
     if constraints.opening == "alone" and first:
         return _alone(piece, bars, first, listed)
     return _accompaniment(piece, bars)
