@@ -83,7 +83,7 @@ class World(SimpleNamespace):
         result = [{"memo": Secret.CALL.value}]
         call = {
             "number": 1,
-            "via": "page",
+            "via": "console",
             "system": "ledger",
             "tool": "list_entries",
             "is_error": False,

@@ -195,6 +195,8 @@ def test_an_interrupted_download_is_not_taken_for_a_whole_folder(task):
     assert "download has not finished" in refusal(task)
     shutil.rmtree(folder_of(task) / "workspace")
     (folder_of(task) / "workspace").mkdir()
+    assert "download has not finished" in refusal(task)
+    (unfinished / "abc.incomplete").unlink()
     assert "no workspace/ with documents" in refusal(task)
 
 

@@ -49,11 +49,13 @@ class Command:
 
 
 def commands_of(episode: Episode) -> list[Command]:
+    if episode.sandbox is None:
+        return []
     found = []
     for terminal in episode.terminals.prefetch_related("chunks"):
         frames, origin = chunks.read(terminal.chunks.all()), terminal.created_at.timestamp()
         dated = (frame._replace(time=origin + frame.time) for frame in frames)
-        found += split(dated, episode.get_sandbox().mark_key, terminal.number)
+        found += split(dated, episode.sandbox.mark_key, terminal.number)
     return sorted(found, key=lambda command: command.began)
 
 
