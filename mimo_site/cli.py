@@ -1,5 +1,6 @@
 """The `mimo-console` entry point: Django's commands, on a home folder that is ready for them."""
 
+import gc
 import os
 import sys
 
@@ -14,7 +15,11 @@ UNPREPARED = {"check", "makemigrations", "migrate", "showmigrations", "sqlmigrat
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mimo_site.settings")
+    # What loads here lives for ever. Searching it for garbage slows every start, and stalls a server.
+    gc.disable()
     django.setup()
+    gc.freeze()
+    gc.enable()
     command = sys.argv[1] if len(sys.argv) > 1 else "help"
     if command in get_commands() and command not in UNPREPARED:
         migrate()

@@ -4,8 +4,6 @@ import json
 from collections import defaultdict
 from pathlib import Path
 
-import pyarrow
-import pyarrow.parquet
 from django.conf import settings
 from filelock import FileLock
 
@@ -50,6 +48,8 @@ def import_samples(progress: Progress = silent) -> Import:
 
 
 def write_dataset(folder: Path) -> None:
+    import pyarrow.parquet  # slow to load
+
     files: dict[str, list[Row]] = defaultdict(list)
     for sample in all_samples():
         name, build = BUILDERS[sample.task["family"]]

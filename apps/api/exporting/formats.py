@@ -8,21 +8,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-import pyarrow
-import pyarrow.parquet
-
 from apps.api.exporting.tables import Columns, Row
 from apps.spreadsheets import as_csv
 
 Slices = Iterable[list[Row]]
-PARQUET_TYPES = {
-    str: pyarrow.string(),
-    int: pyarrow.int64(),
-    float: pyarrow.float64(),
-    bool: pyarrow.bool_(),
-    datetime: pyarrow.timestamp("us", "UTC"),
-    object: pyarrow.string(),
-}
 LINE_BREAKS = "\x85\u2028\u2029"  # JSON allows them in a string, but some readers end the line there
 
 
@@ -58,7 +47,17 @@ def _csv(columns: Columns, slices: Slices) -> Iterator[bytes]:
 
 
 def _parquet(columns: Columns, slices: Slices) -> Iterator[bytes]:
-    schema = pyarrow.schema({name: PARQUET_TYPES[kind] for name, kind in columns.items()})
+    import pyarrow.parquet  # slow to load
+
+    types = {
+        str: pyarrow.string(),
+        int: pyarrow.int64(),
+        float: pyarrow.float64(),
+        bool: pyarrow.bool_(),
+        datetime: pyarrow.timestamp("us", "UTC"),
+        object: pyarrow.string(),
+    }
+    schema = pyarrow.schema({name: types[kind] for name, kind in columns.items()})
     nested = [name for name, kind in columns.items() if kind is object]
     sink = io.BytesIO()
     with pyarrow.parquet.ParquetWriter(sink, schema, compression="zstd") as writer:

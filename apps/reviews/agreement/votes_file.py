@@ -5,9 +5,6 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-import pyarrow
-import pyarrow.parquet
-
 from apps import records
 from apps.decoding import NOT_TEXT
 from apps.jobs.errors import Failure
@@ -62,6 +59,8 @@ def _plain(value: object) -> str:
 
 
 def _parquet(content: bytes) -> Iterator[records.Record]:
+    import pyarrow.parquet  # slow to load
+
     try:
         batches = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(content)).iter_batches(10_000)
         named = (batch.rename_columns([*map(column_name, batch.schema.names)]) for batch in batches)

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-
-import pyarrow
-import pyarrow.parquet
+from typing import TYPE_CHECKING
 
 from apps.jobs.errors import Failure
 from apps.tasks.importing import rows
+
+if TYPE_CHECKING:
+    from pyarrow.parquet import ParquetFile
 
 BATCH_ROWS = 250
 MENDED = {b"mimo_console": b"mended tasks"}  # in the metadata of a file that the lab exported
@@ -59,7 +60,9 @@ def batches(path: Path) -> Iterator[list[rows.Row]]:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[pyarrow.parquet.ParquetFile]:
+def _opened(path: Path) -> Iterator["ParquetFile"]:
+    import pyarrow.parquet  # slow to load
+
     try:
         # With a buffer, a large row group is read page by page and not whole.
         with pyarrow.parquet.ParquetFile(

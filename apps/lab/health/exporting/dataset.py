@@ -5,9 +5,6 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import pyarrow
-import pyarrow.parquet
-
 from apps.jobs.errors import Failure
 from apps.jobs.progress import Progress, silent
 from apps.lab.health.exporting import choosing, exclusion_list, mended_folders, mended_rows, originals
@@ -96,6 +93,8 @@ def _folder(task: Task, target: Path, written: Written, progress: Progress) -> N
 
 
 def _parquet(members: list[Row], path: Path) -> None:
+    import pyarrow.parquet  # slow to load
+
     try:
         # Unlike `from_pylist`, this takes the columns of every row and not only of the first.
         table = pyarrow.Table.from_struct_array(pyarrow.array(members))
