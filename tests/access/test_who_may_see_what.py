@@ -5,12 +5,9 @@ import pkgutil
 from importlib import import_module
 
 import pytest
-from asgiref.sync import sync_to_async
 from django.core.management import call_command
 from django.test import Client
 
-from apps.api.ors import streams
-from apps.api.ors.views import routing, working
 from apps.episodes import headless, lifecycle, watching
 from apps.episodes.consumers import terminal
 from apps.episodes.terminals.recorder import Recorder
@@ -19,6 +16,7 @@ from tests.access import table, walking
 from tests.access.people import Person, Secret
 from tests.access.world import World, knowledge_task
 from tests.support.judge import ScriptedJudge
+from tests.support.loop import keep_api_on_this_thread
 
 TABLE = {
     file.name: import_module(f"{table.__name__}.{file.name}").ROWS
@@ -68,8 +66,7 @@ def test_who_may_see_what(part, world, request, monkeypatch):
         monkeypatch.setattr(terminal, "recorder", recorder := Recorder())
         wrong = asyncio.run(walking.walk_sockets(TABLE[part], world, recorder))
     else:
-        for module in (routing, streams, working):  # their threads would be outside the test's transaction
-            monkeypatch.setattr(module, "off_loop", lambda work, *given: sync_to_async(work)(*given))
+        keep_api_on_this_thread(monkeypatch)
         client = Client(raise_request_exception=False)
         wrong = [fault for row in TABLE[part] for fault in walking.walk_page(row, world, client)]
     assert not wrong, "\n".join(wrong)

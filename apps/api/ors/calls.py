@@ -7,7 +7,7 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import QuerySet
 
-from apps.api.ors import limits, results, rewards, sessions
+from apps.api.ors import limits, rewards, sessions
 from apps.api.ors.errors import Fault, Refusal
 from apps.api.ors.models import Call, Session
 from apps.api.ors.results import Result
@@ -60,7 +60,8 @@ def advance(session_id: UUID) -> bool:
 def finish(call: Call, result: Result) -> None:
     session = Session.objects.select_for_update().get(pk=call.session_id)
     if session.notice and result["ok"]:
-        result["output"]["blocks"].insert(0, results.block(session.notice))
+        (block,) = result["output"]["blocks"]  # many a harness reads only one
+        block["text"] = f"{session.notice}\n{block['text']}"
         Session.objects.filter(pk=session.pk).update(notice="")
     _open(session.pk).filter(pk=call.pk).update(
         result=json.dumps(result, separators=(",", ":")), finished=True

@@ -12,6 +12,7 @@ from apps.api.ors import limits
 from apps.api.ors.errors import Refusal, Starting
 from apps.api.ors.models import Session
 from apps.episodes import events, lifecycle
+from apps.episodes.errors import WrongState
 from apps.episodes.models import Episode, Purpose, State
 from apps.episodes.transitions import changing
 from apps.grading.models import Origin
@@ -113,6 +114,8 @@ def _resume(session: Session, episode: Episode) -> None:
         lifecycle.resume(episode)
     except SandboxesFull as full:
         raise Starting(str(full)) from full
+    except WrongState:  # it has just ended, which the call will say
+        return
     if sandbox:
         too_full = sandbox.disk_bytes > sandbox.disk_limit
         advice = "It is past its disk limit: delete files." if too_full else "Go on with the task."

@@ -32,12 +32,12 @@ class Bash(Tool):
 
     name = "bash"
     command: str
-    timeout: float = Field(
+    timeout: float | None = Field(
         tools.BASH_SECONDS, ge=1, le=tools.BASH_SECONDS, description="Seconds until it is stopped."
     )
 
     def run(self, episode: Episode) -> Result:
-        ran = tools.bash(episode, self.command, self.timeout, OUTPUT_CHARACTERS)
+        ran = tools.bash(episode, self.command, self.timeout or tools.BASH_SECONDS, OUTPUT_CHARACTERS)
         ending = "" if ran.exit_code is None else f"[Exit code {ran.exit_code}]"
         gap = "\n" if ending and ran.output and not ran.output.endswith("\n") else ""
         return results.output(
