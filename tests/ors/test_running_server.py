@@ -3,10 +3,12 @@
 import json
 import re
 from functools import cache
+from uuid import UUID
 
 import pytest
 from playwright.sync_api import expect
 
+from apps.sandboxes.models import Sandbox
 from tests.browser.desk import Desk
 from tests.browser.workbench import Workbench
 from tests.ors import official
@@ -95,7 +97,7 @@ def test_the_file_tools_read_and_edit_and_say_what_they_cannot(shell):
         ("more than once", "str_replace", {"path": "new/文.txt", "old_str": "o", "new_str": ""}),
         ("no line 9", "insert", {"path": "new/文.txt", "insert_line": 9, "text": "x"}),
         ("absent", "view", {"path": "absent"}),
-        ("folder", "view", {"path": "new"}),
+        ("not a regular file", "view", {"path": "new"}),
         ("no NUL", "bash", {"command": "\0"}),
     ]:
         assert re.match(f"Error: .*{words}", shell.text(name, **arguments))
@@ -126,8 +128,9 @@ def test_a_client_attaches_again_to_a_running_call_which_runs_once(shell):
 
 
 def test_a_stopped_sandbox_starts_again_at_the_next_call(shell, server, engine):
-    name = shell.text("bash", command="echo kept >/tmp/kept; cat /etc/hostname").split()[0]
-    engine.kill(name)
+    shell.text("bash", command="echo kept >/tmp/kept")
+    ((sandbox,),) = server.query("SELECT sandbox_id FROM episodes_episode WHERE solver_name = 'small-model'")
+    engine.kill(Sandbox(pk=UUID(sandbox)).container)
     eventually(lambda: server.query("SELECT 1 FROM episodes_episode WHERE state = 'stopped'"))
     assert re.fullmatch(
         r"\[The sandbox was stopped.*\]\nkept\n.*", shell.text("bash", command="cat /tmp/kept")
@@ -152,7 +155,7 @@ def test_a_models_episode_is_watched_live_exported_regraded_and_reviewed(server,
     page.get_by_role("link", name="Models").click()
     watched = server.caller().start("MimoGeneral", TERMINAL, env={"MODEL_NAME": "模型 <b>7B</b>"})
     page.get_by_role("row").filter(has_text="模型 <b>7B</b>").get_by_role("link").click()
-    expect(page.get_by_role("heading", level=1)).to_contain_text("模型 <b>7B</b>")
+    expect(page.locator("header h1")).to_contain_text("模型 <b>7B</b>")
     watched.text("bash", command=toys.FIX)
     expect(page.locator("#timeline")).to_contain_text(f"Ran {toys.FIX} (exit code 0)")
     expect(page.locator("#changes")).to_contain_text("return a + b")
@@ -275,10 +278,25 @@ def test_a_graders_fault_reaches_the_official_client_as_an_error(played):
     assert "There is no reward" in result["failed"]
 
 
+@pytest.mark.full
+def test_a_client_attaches_again_after_the_server_is_killed(server, played):
+    played()
+    caller = server.caller().start("MimoCode", CODE)
+    asked = {"name": "bash", "input": {"command": "echo ran >>runs; sleep 60"}}
+    _, task_id = next(caller.stream(**asked))
+    eventually(lambda: server.query("SELECT 1 FROM ors_call WHERE begun AND key = ?", task_id))
+    server.stop(kill=True)
+    server.serve()
+    assert "was not run again" in text_of(result_of(caller.stream(**asked, task_id=task_id)))
+    assert caller.text("bash", command="touch runs; grep -c ran runs")[0] in "01"
+    caller.text("bash", command=toys.FIX)
+    assert caller.call("submit")["output"]["reward"] == 1
+
+
 def test_a_clients_secrets_are_neither_used_nor_kept_nor_logged(server, played):
     played()
     assert set(server.judge.keys) == {KEY}
-    assert "DEBUG" in server.log and "/create_session" in server.log and "Traceback" not in server.log
+    assert "DEBUG daphne.http_protocol" in server.log and "Traceback" not in server.log
     kept = b"".join(file.read_bytes() for file in server.home.glob("*") if file.is_file())
     for secret in (CLIENT_SECRET[:24], "sk-of-the-client", server.token[5:-4]):
         assert secret.encode() not in kept
