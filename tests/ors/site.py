@@ -7,13 +7,12 @@ from contextlib import closing
 
 from tests.ors.protocol import Caller
 from tests.support import folders, rows, toys
-from tests.support.answers import BRIEF, TUNE, scores
+from tests.support.answers import BRIEF, scores
 from tests.support.console import Console
-from tests.support.judge import error, verdict
+from tests.support.judge import verdict
 
 CODE, TERMINAL, GENERAL, MUSIC, FAULTY = "toy-code", "toy-terminal", folders.ID, "gK-9001", "toy-unscored"
 CLIENT_SECRET = base64.b64encode(b'{"openai_api_key": {"value": "sk-of-the-client"}}').decode()
-UNJUDGED = TUNE.replace("G4 |]", "D4 |]")  # the judge is down for this piece, until a test mends it
 FEE = {"account": "fees", "amount": 5, "dry_run": False}
 ANSWER = "The balance is 99."
 # The terminal task is left unsolved, and the rubric half met, so that no way passes by always paying.
@@ -32,11 +31,14 @@ for arguments in json.loads({!r}):
 """
 
 
+def judged(prompt):
+    return verdict(prompt.item_id, "100.50" in prompt.evidence) if prompt.anchor else scores(7)
+
+
 class Site(Console):
     def __init__(self, folder, judge, helper_image):
         super().__init__(folder / "home", MIMO_LOG_LEVEL="debug", **judge.environment)
-        self.judge, judge.respond = judge, self._judged
-        self.unjudged = UNJUDGED.splitlines()[-1]
+        self.judge, judge.respond = judge, judged
         tasks = [
             toys.code_row(),
             rows.terminal_row(TERMINAL, files={"test.sh": CHECK}),
@@ -47,19 +49,13 @@ class Site(Console):
             folder / "plain", tasks, dict.fromkeys(rows.mapping_for(tasks), toys.IMAGE)
         )
         general = folders.write_general_dataset(folder / "general", helper_image)
-        *_, self.token, self.operator_link, self.lead_link, self.person_link = self.migrated().commands(
+        *_, self.token, self.operator_link, self.person_link = self.migrated().commands(
             ["import_tasks", plain],
             ["import_tasks", general],
             ["token", "ada", "--label", "small-model"],
             ["sign_in_link", "ada", "--url", self.url],
-            ["sign_in_link", "lin", "--url", self.url, "--role", "lead"],
             ["sign_in_link", "pat", "--url", self.url],
         )
-
-    def _judged(self, prompt):
-        if prompt.anchor:
-            return verdict(prompt.item_id, "100.50" in prompt.evidence)
-        return error(500) if self.unjudged and self.unjudged in prompt else scores(7)
 
     def commands(self, *commands):
         """What each prints. They share one process, whose start costs more than they do."""

@@ -23,7 +23,6 @@ from tests.ors.site import (
     MUSIC,
     SCRIPTS,
     TERMINAL,
-    UNJUDGED,
     Site,
 )
 from tests.support import folders, toys
@@ -150,7 +149,7 @@ def test_a_refused_submit_goes_on_and_a_grade_tells_no_test_names(shell):
     assert shell.call("bash", command="ls")["reason"] == "episode_finished"
 
 
-def test_a_models_episode_is_watched_live_exported_regraded_and_reviewed(server, page):
+def test_a_models_episode_is_watched_live_and_exported(server, page):
     page.goto(server.operator_link)
     page.get_by_role("link", name="Models").click()
     watched = server.caller().start("MimoGeneral", TERMINAL, env={"MODEL_NAME": "模型 <b>7B</b>"})
@@ -169,23 +168,6 @@ def test_a_models_episode_is_watched_live_exported_regraded_and_reviewed(server,
     assert (trajectory["agent"]["model_name"], trajectory["extra"]["reward"]) == ("模型 <b>7B</b>", 1)
     assert prompt["message"] == watched.get("/MimoGeneral/prompt").json()[0]["text"]
     assert [step["tool_calls"][0]["function_name"] for step in steps] == ["bash", "submit"]
-
-    unjudged = server.caller().start("MimoMusic", MUSIC, env={"MODEL_NAME": "unlucky"})
-    assert "There is no reward" in unjudged.call("submit", abc=UNJUDGED)["fault"]
-    server.unjudged = None
-    page.context.clear_cookies()
-    page.goto(server.lead_link)
-    page.goto(f"{server.url}/models/?model=unlucky")
-    page.get_by_role("row").get_by_role("link").click()
-    page.get_by_role("button", name="Open, and be marked as exposed").click()
-    page.get_by_role("link", name="Review or regrade").click()
-    page.get_by_role("button", name="Grade again").click()
-    expect(page.get_by_role("heading", name=re.compile(r"Reward 0\.\d")).first).to_be_visible()
-    page.get_by_role("button", name=re.compile("Review")).click()
-    expect(page).to_have_url(re.compile("/review/items/"))
-    page.wait_for_load_state()
-    page.keyboard.press("3")
-    assert eventually(lambda: server.query("SELECT score FROM reviews_vote")) == [(0.3,)]
 
 
 def test_the_example_in_the_docs_runs_a_model_through_an_episode(server):

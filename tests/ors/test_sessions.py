@@ -1,12 +1,14 @@
 from datetime import timedelta
 
 import pytest
+from django.urls import reverse
 from django.utils import timezone
 
 from apps.api.ors import calls, limits, sessions, upkeep
 from apps.api.ors.models import Call, Session
 from apps.episodes import baselines, caretaker, headless, lifecycle
 from apps.episodes.models import Episode, Purpose
+from apps.episodes.templatetags.episodes import headline
 from apps.grading.models import Grade, Submission
 from apps.jobs import runner
 from apps.jobs.errors import Failure
@@ -184,6 +186,25 @@ def test_a_grade_that_no_judge_completes_is_an_error(has_judge, composing, reque
     episode = Episode.objects.get()
     assert result["fault"].startswith("There is no reward.") and str(episode.accepted_id) in result["fault"]
     assert (episode.grade.reward, episode.accepted.answer) == (None, TUNE)
+
+
+def test_a_models_submission_is_graded_again_and_reviewed(composing, client, judge, lead):
+    judge.respond = lambda prompt: error(500)
+    assert "fault" in composing.call("submit", abc=TUNE)
+    episode = Episode.objects.get()
+    page, submission = f"/episodes/{episode.pk}/watch/", f"/submissions/{episode.accepted_id}/"
+    client.force_login(lead)
+    assert f'href="{submission}"' in client.post(page, follow=True).text
+
+    judge.respond = lambda prompt: scores(7)
+    client.post(f"{submission}regrade/")
+    run_jobs()
+    item = client.post(reverse("reviews:pick"), {"submission": episode.accepted_id}).url.partition("?")[0]
+    client.post(f"{item}vote/", {"choice": "3"})
+    run_jobs()
+    graded = Submission.objects.get()
+    assert 0 < graded.reviewed_grade.reward < graded.grade.reward
+    assert f"Reviewed: {headline(graded.reviewed_grade)}" in client.get(page).text
 
 
 def test_sessions_and_waiting_calls_are_limited(composing, monkeypatch):
