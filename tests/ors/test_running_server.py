@@ -31,6 +31,7 @@ from tests.support.judge import KEY, Reply, ScriptedJudge, says
 from tests.support.needs import ROOT, eventually
 
 SPACES = "x" + " " * 20_000 + "y"
+SOLUTIONS = {**SCRIPTS, MUSIC: TUNE}
 SUBMIT = ["submit", {}]
 PLANS = {
     CODE: [
@@ -197,21 +198,29 @@ def test_the_example_in_the_docs_runs_a_model_through_an_episode(server):
     }
 
 
-def test_the_same_solution_gets_the_same_grade_by_browser_command_and_api(server, played, page, tmp_path):
-    solutions = {**SCRIPTS, MUSIC: TUNE}
-    for task, text in solutions.items():
-        (tmp_path / task).write_text(text)
-    printed = server.commands(
-        *(
-            ["grade", task, "--script" if task in SCRIPTS else "--answer", tmp_path / task, "--json"]
-            for task in solutions
-        )
-    )
-    by_command = [server.grade_of(json.loads(each)["submission"]) for each in printed]
+def graded_by_api(server, played):
+    return [server.grade_of(played()[task]["results"][-1]["metadata"]["submission"]) for task in SOLUTIONS]
 
+
+def test_the_same_solution_gets_the_same_grade_by_command_and_api(server, played, tmp_path):
+    commands = []
+    for task, text in SOLUTIONS.items():
+        (tmp_path / task).write_text(text)
+        commands.append(
+            ["grade", task, "--script" if task in SCRIPTS else "--answer", tmp_path / task, "--json"]
+        )
+    by_command = [server.grade_of(json.loads(each)["submission"]) for each in server.commands(*commands)]
+    assert by_command == graded_by_api(server, played)
+    code, terminal, general, music = rewards = [grade[0] for grade in by_command]
+    assert [played()[task]["results"][-1]["reward"] for task in SOLUTIONS] == rewards
+    assert (code, terminal) == (1, 0) and 0 < general < 1 and 0 < music < 1
+
+
+@pytest.mark.full
+def test_the_same_solution_gets_the_same_grade_by_browser_and_api(server, played, page):
     page.goto(server.person_link)
     by_browser = []
-    for task in solutions:
+    for task in SOLUTIONS:
         page.goto(f"{server.url}/tasks/{task}/")
         page.get_by_role("button", name="Start").click()
         bench = (Desk if task == GENERAL else Workbench)(page)
@@ -227,12 +236,7 @@ def test_the_same_solution_gets_the_same_grade_by_browser_command_and_api(server
             "SELECT id FROM grading_submission WHERE origin = 'human' AND task_id = ?", task
         )
         by_browser.append(server.grade_of(key))
-
-    ends = [played()[task]["results"][-1] for task in solutions]
-    assert by_browser == by_command == [server.grade_of(end["metadata"]["submission"]) for end in ends]
-    code, terminal, general, music = rewards = [grade[0] for grade in by_browser]
-    assert [end["reward"] for end in ends] == rewards
-    assert (code, terminal) == (1, 0) and 0 < general < 1 and 0 < music < 1
+    assert by_browser == graded_by_api(server, played)
 
 
 def test_the_official_client_completes_an_episode_of_each_family(played):
