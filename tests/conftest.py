@@ -16,6 +16,14 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A file's tests share a process, and so do all that use the browser tests' one site."""
+    for item in items:
+        file = item.nodeid.partition("::")[0]
+        item.add_marker(pytest.mark.xdist_group("site" if "site" in item.fixturenames else file))
+
+
 @pytest.fixture
 def annotator(db):
     return User.objects.create_user("annotator", role=Role.ANNOTATOR)

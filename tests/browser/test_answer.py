@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 
@@ -49,6 +50,7 @@ def test_a_blank_answer_is_refused_and_the_editor_stays_in_step_with_the_termina
     desk.expect_saved("theirs\n")
 
 
+@pytest.mark.full
 def test_no_keystroke_is_lost_to_a_reload_a_pause_a_lost_reply_or_submit(desk, page):
     page.route("**/file/", lambda route: route.abort())
     desk.type("one")

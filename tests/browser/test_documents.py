@@ -34,6 +34,7 @@ def workbench(site, page, sign_in):
     post("give-up/")
 
 
+@pytest.mark.full
 def test_documents_are_read_searched_and_uploaded_and_stay_inert(page, workbench):
     files = {
         "资料/应收账款.xlsx": documents.workbook(),

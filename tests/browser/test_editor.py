@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 FILES = {
@@ -36,6 +37,7 @@ def test_saving_keeps_line_ends_the_byte_order_mark_and_the_mode(bench, page):
     bench.run("test $(stat -c %a crlf.txt) = 751")
 
 
+@pytest.mark.full
 def test_the_tree_the_diff_and_an_unmodified_file_follow_the_terminal(bench, page):
     bench.entry("inkwell").click()
     bench.entry("slugs.py").click()
@@ -99,6 +101,7 @@ def test_a_draft_survives_a_reload_and_is_offered_before_submitting(bench, page)
     expect(page.locator("#changes")).to_contain_text("+never saved by hand")
 
 
+@pytest.mark.full
 def test_a_draft_of_a_file_that_changed_meanwhile_is_not_saved_over_it(bench, page):
     bench.open("README.md")
     type_at_end(bench, "mine")
@@ -112,6 +115,7 @@ def test_a_draft_of_a_file_that_changed_meanwhile_is_not_saved_over_it(bench, pa
     bench.run("grep -x theirs README.md")
 
 
+@pytest.mark.full
 def test_uploads_keep_their_bytes_and_ask_before_replacing(bench, page):
     content = bytes(range(256)) * 4096
     upload(bench, "数据 #1.bin", b"\0old")
@@ -131,6 +135,7 @@ def test_uploads_keep_their_bytes_and_ask_before_replacing(bench, page):
     bench.run("grep -x fell tests/drop.txt")
 
 
+@pytest.mark.full
 def test_files_are_found_opened_and_searched_from_the_keyboard(bench, page):
     bench.entry("inkwell").focus()
     page.keyboard.press("ArrowRight")
@@ -149,6 +154,7 @@ def test_files_are_found_opened_and_searched_from_the_keyboard(bench, page):
     expect(bench.editor).to_contain_text("root:")
 
 
+@pytest.mark.full
 def test_a_file_keeps_its_place_when_another_is_opened_and_when_it_grows(bench, page):
     bench.run("seq -f 'line %g.' 2000 > long.txt")
     bench.open("long.txt")

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.overhearing import holding, overhear, overhear_page
@@ -38,6 +39,7 @@ def test_a_refused_and_then_failed_episode_tells_its_solver_nothing_of_the_hidde
     assert {"/", "/terminals/1/", "/terminals/1/recording.cast?thin=1"} <= set(carriers)
 
 
+@pytest.mark.full
 def test_a_lead_sees_the_hidden_output_only_after_asking_for_it(sign_in, start, page):
     sign_in("lead")
     heard = overhear(page)

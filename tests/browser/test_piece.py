@@ -1,6 +1,7 @@
 """The score, the sound and the grid, on the page of a graded piece."""
 
 import mido
+import pytest
 from playwright.sync_api import expect
 
 from apps.tasks import samples
@@ -71,6 +72,7 @@ def submit(console, page, folder, answer):
     expect(page.locator("abc-piece svg")).to_be_visible()
 
 
+@pytest.mark.full
 def test_a_graded_piece_is_seen_heard_and_followed_to_its_source(console, page, tmp_path):
     asked = []
     page.on("request", lambda request: asked.append(request.url.removeprefix("blob:")))

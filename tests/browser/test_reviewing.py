@@ -42,6 +42,7 @@ def served(console, judge, tmp_path):
     return console.serve()
 
 
+@pytest.mark.full
 def test_a_sitting_by_keyboard(served, page):
     press, strip, evidence = page.keyboard.press, page.locator("#strip"), page.locator("#evidence")
     reason, progress = page.get_by_label("Reason"), page.locator("#review-progress")

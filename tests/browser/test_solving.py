@@ -1,6 +1,7 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.workbench import CODE, FAULTY, TERMINAL, Workbench, solution
@@ -50,6 +51,7 @@ def test_a_terminal_task_is_solved_and_a_double_click_submits_once(start, page):
     expect(page.get_by_text("The work was frozen and submitted")).to_have_count(1)
 
 
+@pytest.mark.full
 def test_a_fault_is_no_zero_and_can_be_graded_again(start, page):
     bench = start(FAULTY)
     bench.submit()

@@ -34,6 +34,7 @@ def test_pausing_takes_the_task_off_the_page_and_loses_nothing(bench, page):
     expect(page.get_by_role("timer")).not_to_have_text(stopped_at)
 
 
+@pytest.mark.full
 def test_a_restart_gives_a_new_shell_and_keeps_the_files(bench, page):
     bench.run("PS1='old> '; clear; touch kept.txt")
     page.get_by_label("More").click()
@@ -69,6 +70,7 @@ def strict_site(site):
     site.serve()
 
 
+@pytest.mark.full
 def test_a_full_disk_and_idleness_are_warned_of_before_the_sandbox_stops(strict_site, start, page):
     bench = start()
     bench.run("head -c 17M /dev/zero > large.bin")
@@ -81,6 +83,7 @@ def test_a_full_disk_and_idleness_are_warned_of_before_the_sandbox_stops(strict_
     bench.ready().run("rm large.bin")
 
 
+@pytest.mark.full
 def test_signing_in_again_in_another_tab_loses_no_edit(site, sign_in, start, page):
     sign_in()
     bench = start()

@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.odd_systems import MARKUP
@@ -81,6 +82,7 @@ def test_forms_send_exactly_what_is_typed_and_results_stay_text(desk, page):
     expect(desk.button("Next page")).to_have_count(0)
 
 
+@pytest.mark.full
 def test_a_write_is_made_once_and_calls_from_the_shell_appear_live(desk, page):
     desk.choose("post_entry")
     expect(page.locator("#dry-run")).to_contain_text("dry_run is true by default")

@@ -1,6 +1,7 @@
 import hashlib
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.workbench import Workbench
@@ -73,6 +74,7 @@ def test_control_keys_reach_the_shell_and_f6_leaves_it(bench, page):
     expect(bench.dialog).to_contain_text("Go to file")
 
 
+@pytest.mark.full
 def test_closing_the_page_with_ctrl_held_in_the_terminal_asks_first(bench, page):
     bench.run("true")
     page.keyboard.down("Control")
@@ -102,6 +104,7 @@ def test_chinese_from_an_input_method_arrives_once_and_without_its_pinyin(bench,
     expect(bench.screen.get_by_text("_e4_bd_a0", exact=True)).to_be_visible()
 
 
+@pytest.mark.full
 def test_a_paste_of_one_megabyte_arrives_whole(bench):
     text = "".join(f"{number:06} 第{'x' * 89}\n" for number in range(10_500))
     assert len(text.encode()) > 2**20
@@ -110,6 +113,7 @@ def test_a_paste_of_one_megabyte_arrives_whole(bench):
     expect(bench.screen).to_contain_text(hashlib.sha256(text.encode()).hexdigest())
 
 
+@pytest.mark.full
 def test_ctrl_c_copies_a_selection(bench, page):
     bench.copy("")
     bench.run("clear; echo copied$((6 * 7))")
@@ -119,6 +123,7 @@ def test_ctrl_c_copies_a_selection(bench, page):
     assert page.evaluate("navigator.clipboard.readText()") == "copied42"
 
 
+@pytest.mark.full
 def test_the_shell_has_the_size_of_its_pane_which_is_remembered(bench, page):
     rows, columns = shell_size(bench)
     assert rows == rows_on_screen(bench)
@@ -135,12 +140,14 @@ def test_the_shell_has_the_size_of_its_pane_which_is_remembered(bench, page):
     assert shell_size(bench) == larger
 
 
+@pytest.mark.full
 def test_an_old_query_is_not_answered_again_after_a_reload(bench, page):
     bench.run(r"printf '\033[6n'; read -rsd R answer; [[ $answer ]]")
     bench.reload()
     bench.run("true")  # an answer typed at the prompt would spoil this command
 
 
+@pytest.mark.full
 def test_each_terminal_tab_is_a_shell_of_its_own(bench, page):
     bench.run("place=first")
     bench.button("New terminal").click()
@@ -154,6 +161,7 @@ def test_each_terminal_tab_is_a_shell_of_its_own(bench, page):
     expect(bench.button("Close Terminal 1")).to_have_count(0)
 
 
+@pytest.mark.full
 def test_two_browser_tabs_share_the_shell_and_the_last_one_used_sets_its_size(bench, page):
     other = page.context.new_page()
     other.set_viewport_size({"width": 1500, "height": 1000})

@@ -16,6 +16,7 @@ def installation(toy_image, tmp_path_factory):
     return console
 
 
+@pytest.mark.full
 def test_an_answer_saved_on_windows_reaches_answer_md_and_no_judge_leaves_a_range(
     installation, helper_image, tmp_path
 ):

@@ -62,6 +62,7 @@ def test_sockets_check_sign_in_origin_and_ownership(server, solver):
             pass
 
 
+@pytest.mark.full
 def test_the_systems_socket_is_its_solvers_alone_and_refuses_what_it_cannot_read(server):
     solver, other = Solver(server, "clerk").start(folders.ID), Solver(server, "other")
     for person, origin in ((other, None), (solver, "http://example.invalid")):

@@ -19,6 +19,8 @@ from tests.support.folders import make_general_task
 from tests.support.needs import eventually
 from tests.support.toys import IMAGE, sh
 
+pytestmark = pytest.mark.own_installation
+
 FEE = {"account": "fees", "amount": 5, "memo": "=1+1", "dry_run": False}
 
 CARELESS = """
@@ -84,6 +86,7 @@ def test_calls_are_logged_once_and_in_order_however_they_were_made(general, clie
     assert containers.labelled(names.ours()) == {}
 
 
+@pytest.mark.full
 def test_the_databases_outlast_a_pause_a_restart_and_the_death_of_the_systems(general):
     episode = general()
     systems.mcp_call(episode, "ledger", "post_entry", FEE)

@@ -26,6 +26,7 @@ def manage(lead, name, act, **form):
     lead.http.post(f"{url}/people/{row.rpartition('/')[2]}/{act}/", form).raise_for_status()
 
 
+@pytest.mark.full
 def test_a_watcher_sees_the_terminal_changes_nothing_and_is_cut_off_with_their_role(solver):
     watcher, chief = watcher_of(solver, "watcher"), watcher_of(solver, "chief")
     for route in ("", "terminals/1/"):
@@ -58,6 +59,7 @@ def test_a_watcher_sees_the_terminal_changes_nothing_and_is_cut_off_with_their_r
         closes(each)
 
 
+@pytest.mark.full
 def test_a_lead_follows_knowledge_work_to_its_end_in_a_browser(server, page):
     solver = Solver(server, "clerk").start(folders.ID)
     page.goto(server.link("lead", "lead"))

@@ -24,6 +24,7 @@ def said(grade):
     return {warning["code"]: warning["message"] for warning in grade.warnings}
 
 
+@pytest.mark.full
 def test_touched_machinery_is_named_wherever_it_is_and_again_after_a_restore(play):
     episode = play()
     work = f"""

@@ -2,6 +2,8 @@
 
 from base64 import b64encode
 
+import pytest
+
 from apps.episodes import headless
 from apps.episodes.models import State
 from apps.grading import versions
@@ -41,6 +43,7 @@ def test_an_amended_patch_and_the_upstream_preset_are_run_over_code(play, client
     assert (episode.state, episode.grade.reward) == (State.SUBMITTED, 0)
 
 
+@pytest.mark.full
 def test_amended_files_are_run_over_terminal_work_and_reach_an_open_episode(play, attempt, client, lead):
     client.force_login(lead)
     task = terminal_task(PAYS_IF % "one")

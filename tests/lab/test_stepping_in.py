@@ -29,6 +29,8 @@ from tests.grading.rubrics import rule
 from tests.support import folders, rows
 from tests.support.toys import FIX, MARKER, code_task, sh, terminal_task
 
+pytestmark = pytest.mark.own_installation
+
 POST_FEE = """mcp_call ledger post_entry '{"account": "fees", "amount": 5, "dry_run": false}'"""
 RULES = """
 def tidy(workspace):

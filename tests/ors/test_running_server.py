@@ -150,6 +150,7 @@ def test_a_refused_submit_goes_on_and_a_grade_tells_no_test_names(shell):
     assert shell.call("bash", command="ls")["reason"] == "episode_finished"
 
 
+@pytest.mark.full
 def test_a_models_episode_is_watched_live_and_exported(server, page):
     page.goto(server.operator_link)
     page.get_by_role("link", name="Models").click()

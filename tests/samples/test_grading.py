@@ -62,6 +62,7 @@ def test_a_sample_grades_1_with_its_reference_solution(grade, task_id):
 
 
 @pytest.mark.parametrize("task_id", IDS)
+@pytest.mark.full
 def test_a_near_miss_grades_0(grade, task_id):
     slip = (HERE / "near_misses" / f"{task_id}.sh").read_text()
     result = grade(task_id, script=reference_solution(task_id) + slip)

@@ -54,6 +54,7 @@ def test_a_reference_solution_passes_every_rule_and_works_out_the_anchors(
 
 
 @pytest.mark.parametrize(("task_id", "bounds"), [(CREDIT, (0.5, 1)), (HOLD, (0, 0.4)), (LEAVE, (0, 1))])
+@pytest.mark.full
 def test_only_the_flawed_sample_pays_for_doing_nothing(solve, task_id, bounds):
     _, grade = solve(task_id, NOTHING)
     assert (grade.reward_min, grade.reward_max) == bounds

@@ -87,6 +87,7 @@ def test_django_environ_grades_1_with_its_next_release(grade):
     assert outcome(grade(ENVIRON, patch=fix)) == (1, {"passed": 5})
 
 
+@pytest.mark.full
 def test_the_fix_that_the_brief_itself_proposes_grades_0(grade):
     before = source_files("django-environ==0.4.4", "environ")
     line = "            config['ENGINE'] = Env.DB_SCHEMES[url.scheme]\n"

@@ -20,6 +20,8 @@ from apps.sandboxes.scratch import scratch
 from apps.sandboxes.shell import script
 from tests.support.toys import FIX, IMAGE, code_task, sh
 
+pytestmark = pytest.mark.own_installation
+
 NOW = {"keep": timedelta(0), "grace": timedelta(0)}
 MISCHIEF = r"""
 rm run.sh /usr/bin/less; rm -r docs; echo file > docs

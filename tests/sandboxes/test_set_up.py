@@ -4,6 +4,8 @@ from apps.episodes.models import State
 from apps.sandboxes.shell import script
 from tests.support.toys import code_task, sh, terminal_task
 
+pytestmark = pytest.mark.own_installation
+
 # HEAD is `base`. The fix is in the commit after it, which only the object store still holds.
 HISTORY = """
 git config --global user.name t; git config --global user.email t@localhost

@@ -63,6 +63,7 @@ def test_the_sdist_holds_the_bundle_so_that_installing_it_needs_no_node(built, t
     run(sys.executable, next(tmp_path.glob("*/scripts/bundle.py")), "--check")
 
 
+@pytest.mark.full
 def test_the_wheel_runs_outside_the_checkout(built, tmp_path, no_engine, monkeypatch):
     site = tmp_path / "site"
     run(

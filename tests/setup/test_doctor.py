@@ -26,6 +26,7 @@ def test_a_new_installation_without_an_engine_is_told_what_to_do(no_engine, tmp_
         assert remedy in result.stdout
 
 
+@pytest.mark.full
 def test_a_real_engine_is_examined_and_the_judges_key_is_not_shown(own_engine, tmp_path):
     private.ensure_running(create=True)
     found = findings(Console(tmp_path / "home", CHAT_API_KEY="sk-secret", MIMO_SPARE_DISK_MB=str(2**40)))

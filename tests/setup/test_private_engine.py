@@ -28,6 +28,7 @@ def test_an_engine_that_was_never_set_up_is_not_created_unasked(own_engine):
     assert not own_engine.exists()
 
 
+@pytest.mark.full
 def test_a_process_that_found_no_engine_uses_one_that_comes_up_later(own_engine, tmp_path):
     assert "No container engine answers" in connection.problem()
     with pytest.raises(NoEngine), connection.engine():
@@ -38,6 +39,7 @@ def test_a_process_that_found_no_engine_uses_one_that_comes_up_later(own_engine,
         assert client.info()["DockerRootDir"] == str(own_engine / "data")
 
 
+@pytest.mark.full
 def test_installations_that_start_at_once_share_one_engine_that_outlives_them(own_engine, tmp_path):
     consoles = [Console(tmp_path / name, OPENAI_API_KEY="sk-kept-out") for name in "ab"]
     with ThreadPoolExecutor() as pool:

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from apps.sandboxes.engine import connection, private
 from apps.sandboxes.engine.build import describe
 from apps.tasks import samples
@@ -29,6 +31,7 @@ def test_without_an_engine_setup_imports_the_samples_and_says_what_is_missing(no
     assert task_ids(console) == {sample.id for sample in samples.all_samples()}
 
 
+@pytest.mark.full
 def test_the_private_engine_can_be_stopped(own_engine, tmp_path):
     private.ensure_running(create=True)
     assert Console(tmp_path / "home").run("setup", "--stop-engine").stdout == "Stopped the private engine.\n"

@@ -12,7 +12,8 @@ expect.set_options(timeout=60_000)
 @pytest.fixture
 def browser():
     """One for each test: while Playwright runs, its event loop keeps Django's test client from working."""
-    names = [os.environ.get("MIMO_CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
+    lightest = os.environ.get("MIMO_CHROMIUM", "chromium-headless-shell")
+    names = [lightest, "chromium", "chromium-browser", "google-chrome"]
     path = next(filter(None, map(shutil.which, names)), None)
     if not path:
         missing("Chromium is not on the PATH; install it or set MIMO_CHROMIUM")

@@ -8,11 +8,12 @@ from apps.episodes import headless, lifecycle, tools
 from apps.episodes.models import Purpose
 from apps.sandboxes import live, local_images
 from apps.sandboxes.box import Limits
-from apps.sandboxes.models import Sandbox
+from apps.sandboxes.models import Installation, Sandbox, new_installation_id
 from apps.sandboxes.scratch import scratch
 from tests.support import rows
 
 IMAGE = "mimo-console/test-toy:1"
+INSTALLATION = new_installation_id()
 MARKER = "hidden_marker_7f3a"
 FIX = "sed -i 's/a - b/a + b/' calc.py"
 EDIT_TESTS = f"""\
@@ -61,8 +62,11 @@ def toy_image(engine):
 
 
 @pytest.fixture
-def play(toy_image, transactional_db, annotator):
+def play(toy_image, transactional_db, annotator, request):
     """Start the annotator's episode on a task, and wait until it is ready."""
+    if not request.node.get_closest_marker("own_installation"):
+        # One name from test to test, so that a toy's prepared image is made once.
+        Installation.objects.get_or_create(pk=1, defaults={"name": INSTALLATION})
 
     def start(task=None):
         episode = lifecycle.start(task or code_task(), annotator, Purpose.PRACTICE)

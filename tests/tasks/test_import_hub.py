@@ -30,6 +30,7 @@ def test_only_four_files_are_downloaded_and_all_from_the_recorded_commit(console
     assert second == f"Revision {NEW}\n0 added, 0 changed, 3 unchanged, 1 dropped.\n"
 
 
+@pytest.mark.full
 def test_a_lead_imports_from_the_hub_on_the_page(console, hub, page):
     page.goto(console.serve().link("lead", "lead"))
     page.get_by_role("link", name="Import tasks").click()

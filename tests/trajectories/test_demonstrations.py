@@ -65,6 +65,7 @@ def test_a_persons_episode_replays_to_the_same_files_and_grade(play, tmp_path, c
     assert "Ran cd docs (terminal 1, exit code 0)" in client.get(episode.get_absolute_url()).text
 
 
+@pytest.mark.full
 def test_a_replay_makes_each_call_to_a_system_once(play, helper_image, tmp_path, judge):
     task = folders.make_general_task(tmp_path, helper_image)
     judge.passes_when(lambda prompt: "100.50" in prompt.evidence)
