@@ -36,8 +36,8 @@ def judged(prompt):
 
 
 class Site(Console):
-    def __init__(self, folder, judge, helper_image):
-        super().__init__(folder / "home", MIMO_LOG_LEVEL="debug", **judge.environment)
+    def __init__(self, folder, judge, helper_image, **environment):
+        super().__init__(folder / "home", MIMO_LOG_LEVEL="debug", **judge.environment, **environment)
         self.judge, judge.respond = judge, judged
         tasks = [
             toys.code_row(),

@@ -9,6 +9,7 @@ from apps.api.ors.models import Call, Session
 from apps.episodes import baselines, caretaker, headless, lifecycle
 from apps.episodes.models import Episode, Purpose
 from apps.episodes.templatetags.episodes import headline
+from apps.episodes.transitions import changing
 from apps.grading.models import Grade, Submission
 from apps.jobs import runner
 from apps.jobs.errors import Failure
@@ -58,17 +59,33 @@ def test_a_sandbox_that_cannot_start_is_an_error(api, monkeypatch):
     assert api.call("submit") == {"fault": "The image is gone."}
 
 
-def test_full_sandboxes_are_said_to_be_full_and_the_session_can_try_again(connect, api, teammate, settings):
-    settings.MIMO_MAX_SANDBOXES = 1
+@pytest.mark.parametrize("limit", ["MIMO_MAX_SANDBOXES", "MIMO_API_SANDBOXES"])
+def test_a_session_is_asked_to_wait_for_a_free_sandbox(limit, connect, api, teammate, settings, caplog):
+    setattr(settings, limit, 1)
     api.start("MimoCode", toys.code_task().pk)
     waiting = connect(teammate).open()
     full = waiting.post("/create", task_spec={"id": "toy-code"})
-    assert full.status_code == 429 and "All 1 sandboxes are in use" in full.json()["detail"]
+    assert (full.status_code, full["X-Backend-State"], caplog.text) == (503, "starting", "")
+    assert "All 1 sandboxes" in full.json()["detail"] and limit in full.json()["detail"]
     assert not lifecycle.is_exposed(teammate, Episode.objects.get().task)
     connect(teammate).start("MimoMusic", music_task().pk)
 
     api.post("/delete")
     assert waiting.post("/create", task_spec={"id": "toy-code"}).status_code == 200
+
+
+def test_models_leave_places_for_people_also_when_they_resume(connect, api, teammate, settings):
+    settings.MIMO_MAX_SANDBOXES, settings.MIMO_API_SANDBOXES = 2, 1
+    task = toys.code_task()
+    api.start("MimoCode", task.pk)
+    with changing(stopped := Episode.objects.get()):
+        lifecycle.stop(stopped, "It was idle.")
+    other = connect(teammate).start("MimoCode", task.pk)
+    assert "MIMO_API_SANDBOXES" in api.get("/MimoCode/prompt").json()["detail"]
+    assert lifecycle.start(task, teammate, Purpose.PRACTICE).sandbox.live
+
+    other.post("/delete")
+    assert "The sandbox is starting" in api.get("/MimoCode/prompt").json()["detail"]
 
 
 def test_a_session_has_one_episode_and_only_its_owner_can_end_it(connect, composing, teammate):

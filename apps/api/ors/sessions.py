@@ -1,5 +1,7 @@
 """A session's life: opened cheaply, given an episode, and closed by its client or by silence."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from uuid import UUID
 
@@ -74,15 +76,34 @@ def begin(session: Session, task: Task) -> None:
     # Through the API one can try a task off the clock, and ask its grader as often as one likes.
     if not Exposure.objects.filter(user=operator, task=task, reason=EXPOSURE).exists():
         expose(operator, task, EXPOSURE)
-    try:
+    with _taking_a_place():
         episode = lifecycle.create(task, Origin.MODEL, None, session.model_name, Purpose.PRACTICE)
-    except SandboxesFull as full:
-        raise Refusal(429, str(full), {"Retry-After": "5"}) from full
-    episode.operator = operator
-    episode.save(update_fields=["operator"])
+        episode.operator = operator
+        episode.save(update_fields=["operator"])
+        _require_within_share(episode)
     events.log(episode, "connected", events.CONSOLE, operator=operator.username, model=session.model_name)
     session.episode = episode
     session.save(update_fields=["episode"])
+
+
+@contextmanager
+def _taking_a_place() -> Iterator[None]:
+    """A client waits ten minutes for what is starting, but gives up on a 429 within seconds."""
+    try:
+        with transaction.atomic():
+            yield
+    except SandboxesFull as full:
+        raise Starting(str(full)) from full
+
+
+def _require_within_share(episode: Episode) -> None:
+    """In the transaction that took the episode's place, whose lock keeps others from taking one meanwhile."""
+    held = Episode.objects.filter(operator__isnull=False, sandbox__live=True)
+    if episode.sandbox and held.count() > settings.MIMO_API_SANDBOXES:
+        raise SandboxesFull(
+            f"All {settings.MIMO_API_SANDBOXES} sandboxes for models are in use. "
+            "Run fewer episodes at once, or raise MIMO_API_SANDBOXES."
+        )
 
 
 def episode_of(session: Session) -> Episode:
@@ -111,9 +132,9 @@ def cannot_start(episode: Episode) -> bool:
 def _resume(session: Session, episode: Episode) -> None:
     sandbox = episode.sandbox
     try:
-        lifecycle.resume(episode)
-    except SandboxesFull as full:
-        raise Starting(str(full)) from full
+        with _taking_a_place():
+            lifecycle.resume(episode)
+            _require_within_share(episode)
     except WrongState:  # it has just ended, which the call will say
         return
     if sandbox:

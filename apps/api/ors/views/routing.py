@@ -10,13 +10,14 @@ from typing import Any, TypeVar
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponseBase, HttpResponsePermanentRedirect, JsonResponse
 from django.urls import is_valid_path
+from django.utils.log import log_response
 from django.views.decorators.csrf import csrf_exempt
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from apps.accounts import api_tokens
 from apps.accounts.models import ApiToken
 from apps.api.ors import catalogue, limits
-from apps.api.ors.errors import Refusal
+from apps.api.ors.errors import Refusal, Starting
 from apps.api.ors.performing import problems
 from apps.episodes.loop import off_loop
 from apps.jobs.runner import UNEXPECTED
@@ -50,7 +51,10 @@ def open_route(view: Callable[..., Awaitable[HttpResponseBase]]) -> View:
         try:
             return await view(request, **parts)
         except Refusal as refusal:
-            return JsonResponse({"detail": str(refusal)}, status=refusal.status, headers=refusal.headers)
+            answer = JsonResponse({"detail": str(refusal)}, status=refusal.status, headers=refusal.headers)
+            if isinstance(refusal, Starting):  # which Django would log as an error, at every try
+                log_response("Asked to wait: %s", request.path, response=answer, level="info")
+            return answer
         except Exception:
             logger.exception("A request to %s failed", view.__name__)
             return JsonResponse({"detail": UNEXPECTED}, status=500)
