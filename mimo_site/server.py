@@ -6,7 +6,7 @@ import socket
 from collections.abc import Callable
 
 from daphne.endpoints import build_endpoint_description_strings
-from daphne.server import Server, twisted_loop  # importing this installs Twisted's reactor
+from daphne.server import twisted_loop  # importing this installs Twisted's reactor
 from twisted.internet import reactor
 from twisted.internet.defer import Deferred
 
@@ -17,6 +17,7 @@ from apps.episodes.terminals.recorder import recorder
 from apps.jobs.pool import running_jobs
 from apps.jobs.runner import repeating
 from apps.reviews.batches import claims
+from mimo_site.aborting import AbortingServer
 from mimo_site.asgi import application
 
 MESSAGE_LIMIT = 8 * 2**20  # it applies outward too, and the tools of 17 systems can pass Daphne's 1 MiB
@@ -39,7 +40,7 @@ def serve(host: str, port: int, on_ready: Callable[[], None]) -> None:
         repeating(TIDY_SECONDS, claims.settle_all),
         repeating(upkeep.ROUND_SECONDS, upkeep.make_round),
     ):
-        Server(
+        AbortingServer(
             application,
             endpoints=endpoints,
             ready_callable=on_ready,

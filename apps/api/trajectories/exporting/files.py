@@ -12,6 +12,7 @@ from apps.api.exporting.tables import TABLES, Selection
 from apps.api.trajectories.atif import Json
 from apps.api.trajectories.exporting.document import trajectory_of
 from apps.episodes.models import Episode
+from apps.jobs.errors import Failure
 
 KIND = "trajectories"
 ABOUT = "Each attempt step by step, in ATIF, as JSON Lines or as a zip archive with a file for each."
@@ -26,7 +27,12 @@ def each_of(episodes: QuerySet[Episode], note: Callable[[Episode], None]) -> Ite
     """File names and trajectories. `note` comes between reading and sending, so that it misses nothing."""
     for key in list(episodes.values_list("pk", flat=True)):
         episode = Episode.objects.select_related("task", "revision", "sandbox", "accepted").get(pk=key)
-        trajectory = trajectory_of(episode)
+        try:
+            trajectory = trajectory_of(episode)
+        except OSError as error:
+            raise Failure(
+                f"A stored file of episode {key} cannot be read: {error}. Restore it, or filter it out."
+            ) from error
         note(episode)
         yield name_of(episode), trajectory
 
