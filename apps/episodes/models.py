@@ -10,7 +10,7 @@ from apps.grading.models import Grade, Origin, Submission
 from apps.immutable import Immutable
 from apps.jobs.errors import Failure
 from apps.jobs.models import Job
-from apps.sandboxes.models import Sandbox
+from apps.sandboxes.models import Sandbox, Snapshot
 from apps.tasks.models import Task, TaskRevision
 
 
@@ -115,6 +115,13 @@ class Episode(models.Model):
     def withholds_score(self) -> bool:
         """From its solver, until they have assessed it."""
         return self.asks_assessment and self.accepted_id is not None and not hasattr(self, "assessment")
+
+    @property
+    def final_snapshot(self) -> Snapshot | None:
+        """Its work as it ended. A refused submit's snapshot is not that, since the work went on."""
+        if self.sandbox is None or self.is_open:
+            return None
+        return self.sandbox.snapshots.filter(keep=self.state == State.SUBMITTED).order_by("created_at").last()
 
     @property
     def grade(self) -> Grade | None:

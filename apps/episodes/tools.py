@@ -32,7 +32,8 @@ class Ran:
 
 def bash(episode: Episode, command: str, timeout: float = BASH_SECONDS, limit: int = OUTPUT_LIMIT) -> Ran:
     """Run a command in a login shell, in the working folder, with no input."""
-    with _call(episode, "bash", command=command) as (workspace, logged):
+    sooner = {} if timeout == BASH_SECONDS else {"timeout": timeout}
+    with _call(episode, "bash", command=command, **sooner) as (workspace, logged):
         if "\0" in command or len(command.encode()) > COMMAND_LIMIT:
             raise Failure(f"A command holds no NUL, and at most {COMMAND_LIMIT:,} bytes. Write it to a file.")
         result = workspace.box.run(
@@ -41,7 +42,7 @@ def bash(episode: Episode, command: str, timeout: float = BASH_SECONDS, limit: i
             timeout=timeout + 10,
             limit=limit,
         )
-        output = result.output.decode(errors="replace").replace("\0", "\ufffd")
+        output = _storable(result.output.decode(errors="replace"))
         if result.dropped:
             output = f"[The first {result.dropped:,} bytes are left out.]\n{output}"
         exit_code = result.exit_code
@@ -71,12 +72,12 @@ def create(episode: Episode, path: str, text: str, *, crlf: bool = False, expect
     """Write a whole file, keeping its mode if it exists, and return its digest."""
     with _call(episode, "create", path=path) as (workspace, logged):
         content = documents.encode(text, crlf)
+        logged["arguments"]["file_text"] = _storable(content.decode())
         before = b""
         if expected != files.ABSENT:
             with suppress(FileError):
                 before = files.read(workspace.box, workspace.resolve(path), documents.EDIT_LIMIT)
         _write(workspace, path, before, content, expected, logged)
-        logged["arguments"]["file_text"] = content.decode().replace("\0", "\ufffd")
         return files.digest(content)
 
 
@@ -105,6 +106,10 @@ def insert(episode: Episode, path: str, insert_line: int, text: str) -> None:
         _edit(workspace, path, document, mark + _ended(above) + _ended(text) + below, logged)
 
 
+def _storable(text: str) -> str:
+    return text.replace("\0", "\ufffd")
+
+
 def _lines(text: str) -> list[str]:
     # Not str.splitlines, which also breaks at form feeds and would number lines unlike every editor.
     return io.StringIO(text, newline="\n").readlines()
@@ -122,17 +127,18 @@ def _write(
     workspace: Workspace, path: str, before: bytes, after: bytes, expected: str, logged: dict[str, Any]
 ) -> None:
     files.write(workspace.box, workspace.resolve(path), after, expected)
-    diff = (diffs.hunks(before, after) or "").replace("\0", "\ufffd")
+    diff = _storable(diffs.hunks(before, after) or "")
     logged.update(output=f"Saved {path}.", diff=diff[:LOGGED_OUTPUT])
 
 
 @contextmanager
 def _call(episode: Episode, name: str, **arguments: Any) -> Iterator[tuple[Workspace, dict[str, Any]]]:
     workspace = work_in(episode)
+    arguments = {key: _storable(each) if isinstance(each, str) else each for key, each in arguments.items()}
     logged: dict[str, Any] = {"name": name, "arguments": arguments, "output": "", "error": False}
     try:
         yield workspace, logged
     except Failure as failure:
-        events.log(episode, "tool", **{**logged, "output": str(failure), "error": True})
+        events.log(episode, "tool", **{**logged, "output": _storable(str(failure)), "error": True})
         raise
     events.log(episode, "tool", **logged)

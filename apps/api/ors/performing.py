@@ -11,7 +11,7 @@ from apps.api.ors import results, sessions, toolsets
 from apps.api.ors.errors import Fault
 from apps.api.ors.models import Call
 from apps.api.ors.results import Result
-from apps.api.ors.tools import Submit, Tool
+from apps.api.ors.tools import McpCall, Submit, Tool
 from apps.episodes import events
 from apps.episodes.errors import WrongState
 from apps.episodes.models import Episode, State
@@ -29,19 +29,21 @@ def perform(call: Call) -> Result | None:
     offered = toolsets.of_family(episode.task.family)
     name, arguments = request["name"], request["input"]
     if call.begun:
-        return None if name == Submit.name else _turned_back(episode, results.failure(INTERRUPTED), request)
+        return None if name == Submit.name else _failed(episode, INTERRUPTED, request)
     if sessions.cannot_start(episode):
         raise Fault(episode.reason)
     if not episode.is_open:
         return results.invalid("episode_finished", "The episode is over. Open another session.")
     if name not in offered:
         text = f"{name[:100]!r} is not a valid tool. This task has {', '.join(offered)}."
-        return _turned_back(episode, results.invalid("not_found", text), request)
+        _log(episode, text, request)
+        return results.invalid("not_found", text)
     try:
         tool = _read(offered[name], arguments)
     except ValueError as error:
         text = f"Tool input validation error: {error}"[:QUOTED]
-        return _turned_back(episode, results.invalid("input_validation", text), request)
+        _log(episode, text, request)
+        return results.invalid("input_validation", text)
     try:
         return _run(call, tool, episode)
     except (WrongState, NotRunning):
@@ -49,6 +51,8 @@ def perform(call: Call) -> Result | None:
     except (NoEngine, Missing) as error:
         raise Fault(str(error)) from error
     except Failure as failure:
+        if isinstance(tool, McpCall | Submit):  # the others log their own failures
+            return _failed(episode, str(failure), request)
         return results.failure(str(failure))
 
 
@@ -82,8 +86,12 @@ def problems(error: ValidationError) -> str:
     return "; ".join(f"{'.'.join(map(str, each['loc'])) or 'body'}: {each['msg']}" for each in error.errors())
 
 
-def _turned_back(episode: Episode, result: Result, request: dict[str, Any]) -> Result:
+def _failed(episode: Episode, reason: str, request: dict[str, Any]) -> Result:
+    _log(episode, reason, request)
+    return results.failure(reason)
+
+
+def _log(episode: Episode, reason: str, request: dict[str, Any]) -> None:
     if episode.state == State.ACTIVE:
-        reason = result.get("error", INTERRUPTED).replace("\0", "\ufffd")
+        reason = reason.replace("\0", "\ufffd")[:QUOTED]
         events.log(episode, "call_failed", reason=reason, text=json.dumps(request)[:QUOTED])
-    return result

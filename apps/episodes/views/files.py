@@ -118,7 +118,7 @@ def describe_changes(request: HttpRequest, episode: Episode) -> dict[str, Any] |
         return live_changes(place.box, place.sandbox)
     if _still_describing(episode):
         return JsonResponse({"pending": True}, status=202)
-    snapshot = episode.sandbox.snapshots.order_by("created_at").last() if episode.sandbox else None
+    snapshot = episode.final_snapshot
     if snapshot is None or not snapshot.diff:
         raise FileError("No changes were kept for this episode.", "missing")
     with snapshot.diff.open("rb") as stored:

@@ -74,7 +74,7 @@ def _words(event: Event) -> str:
         case "connected", {"operator": operator, "model": model}:
             return f"{operator} connected {model} through the API"
         case "call_failed", {"reason": reason}:
-            return f"A call was not run. {reason}"
+            return f"A call failed. {reason}"
         case "continued", {"author": author}:
             return f"Began with the submitted work of {author}"
         case "typed", {"terminal": number, "line": None}:
@@ -123,6 +123,8 @@ def _tool(data: dict[str, Any]) -> tuple[str, str]:
     subject = data["arguments"].get("path") or data["arguments"].get("command", "")
     if data.get("exit_code") is not None:
         words = f"{did} {subject} (exit code {data['exit_code']})"
+    elif "exit_code" in data:
+        words = f"{did} {subject} (stopped at its time limit)"
     else:
         words = f"Could not {could_not} {subject}" if data.get("error") else f"{did} {subject}"
     return words, data.get("diff") or data.get("output", "")

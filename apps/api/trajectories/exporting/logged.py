@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+from apps.api.ors.performing import INTERRUPTED
+from apps.api.trajectories.atif import Json
 from apps.api.trajectories.exporting import writes
 from apps.api.trajectories.exporting.drafts import Call, Draft
 from apps.episodes.models import Event
@@ -12,7 +14,6 @@ TOLD = {
     "downloaded": "The solver downloaded {path}.",
     "restarted": "The solver restarted the sandbox. Its processes ended, and its files were kept.",
     "stopped": "The episode was stopped. {reason}",
-    "call_failed": "A call failed. {reason}",
     "gave_up": "The episode was given up.",
     "expired": "The episode expired without a grade.",
     "failed": "The episode did not start. {reason}",
@@ -31,6 +32,8 @@ def drafts_of(events: Sequence[Event], *, by_hand: bool) -> Iterable[Draft]:
             yield writes.upload(at, event.data)
         elif event.kind == "reverted":
             yield writes.revert(at, event.data)
+        elif event.kind == "call_failed":
+            yield _failed_call(at, event.data)
         elif event.kind in TOLD:
             message = TOLD[event.kind].format_map(event.data)
             yield Draft(
@@ -40,8 +43,9 @@ def drafts_of(events: Sequence[Event], *, by_hand: bool) -> Iterable[Draft]:
 
 def _tool(event: Event, since: float, by_hand: bool) -> Draft:
     at, data = event.created_at.timestamp(), event.data
-    if by_hand and data["error"] and data["name"] == "create":
-        # The editor refuses to save over a change that it has not seen. The tool would not.
+    if data["error"] and data["name"] == "create" and (by_hand or "file_text" not in data["arguments"]):
+        # The editor refuses to save over a change that it has not seen, which the tool would not.
+        # Text that is too large to save is not in the log either.
         return Draft(
             at, "system", f"A save did not go through. {data['output']}", extra={"event": "save_failed"}
         )
@@ -50,6 +54,12 @@ def _tool(event: Event, since: float, by_hand: bool) -> Draft:
         facts["error"] = True
     call = Call(data["name"], data["arguments"], data["output"], facts)
     return Draft(at, calls=[call], span=(since, at) if data["name"] == "bash" else None)
+
+
+def _failed_call(at: float, data: Json) -> Draft:
+    extra = {"event": "call_failed", "request": data["text"]}
+    caveats = {"unfinished": INTERRUPTED} if data["reason"] == INTERRUPTED else {}
+    return Draft(at, "system", f"A call failed. {data['reason']}", extra=extra, caveats=caveats)
 
 
 def without_autosaves(drafts: Iterable[Draft]) -> list[Draft]:

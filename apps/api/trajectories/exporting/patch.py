@@ -1,6 +1,5 @@
 """The working folder's stored changes as a patch for `git apply`, where they are enough for an exact one."""
 
-import json
 import re
 
 from apps.api.trajectories.atif import Json
@@ -12,16 +11,11 @@ LINK = "120000"
 
 def patch_of(episode: Episode) -> str:
     """Raises Failure, saying why, if there is none."""
-    if episode.accepted:
-        snapshot = episode.accepted.snapshot
-    elif episode.sandbox and not episode.is_open:
-        snapshot = episode.sandbox.snapshots.order_by("created_at").last()
-    else:
+    if episode.is_open:
         raise Failure("The work has not been frozen.")
-    if snapshot is None or not snapshot.diff:
+    snapshot = episode.final_snapshot
+    if snapshot is None or (changes := snapshot.changes()) is None:
         raise Failure("The changes were not kept, or are still being listed.")
-    with snapshot.diff.open("rb") as stored:
-        changes = json.load(stored)
     if changes["more"]:
         raise Failure("More files changed than the console lists.")
     return "".join(map(_of_file, changes["files"]))
