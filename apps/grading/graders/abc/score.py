@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -73,6 +74,11 @@ class Voice:
     graces: list[int] = field(default_factory=list)  # where each group of grace notes is written
     keys: list[Key] = field(default_factory=list)  # the one that it starts in, then each change
     meters: list[Meter] = field(default_factory=list)  # likewise; empty if there is no M:
+
+    @cached_property
+    def pitches(self) -> Counter[int]:
+        """How many of its notes have each pitch."""
+        return Counter([note[2] for note in self.notes])
 
 
 @dataclass(frozen=True, slots=True)

@@ -82,7 +82,7 @@ def distinct_pitches(pitched: Sequence[Voice]) -> Result:
     zero, full = PITCHES
     counts = []
     for voice in pitched:
-        counts.append(len({note[2] for note in voice.notes}))
+        counts.append(len(voice.pitches))
         if counts[-1] >= full:
             return Result(1.0, f"Voice {voice.id} uses {counts[-1]} distinct pitches.")
     most = max(counts)

@@ -1,11 +1,8 @@
 """The key that a brief names, and the notes that can be in it."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import chain
-from operator import itemgetter
 
 from apps.grading.graders.abc.content.instruments import is_drums
 from apps.grading.graders.abc.score import Score, Voice
@@ -74,7 +71,7 @@ def pitched_voices(score: Score) -> list[Voice]:
 def notes_by_class(voices: Iterable[Voice]) -> list[int]:
     """How many notes there are of each of the twelve pitch classes."""
     counts = [0] * 12
-    pitches = map(itemgetter(2), chain.from_iterable(voice.notes for voice in voices))
-    for pitch, count in Counter(pitches).items():
-        counts[pitch % 12] += count
+    for voice in voices:
+        for pitch, count in voice.pitches.items():
+            counts[pitch % 12] += count
     return counts

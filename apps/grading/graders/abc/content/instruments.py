@@ -37,28 +37,26 @@ class _Fit(NamedTuple):
 class _Player:
     def __init__(self, voice: Voice, claim: Claim) -> None:
         self.voice, self.claim = voice, claim
-        self.pitches = list(map(itemgetter(2), voice.notes))
-        self.used = set(self.pitches)
 
     def fit(self, wanted: Instrument) -> _Fit:
         named = likeness(self.claim, wanted)
         if self.claim.silent and wanted.program == 0 and not wanted.percussion:
             named = RELATED  # it is played as a piano
-        if not named or not self.pitches:
+        if not named or not self.voice.notes:
             return _Fit(0.0, named, 0.0, 0, wanted)
         # A cello that stands for "strings" is still held to the range of a cello.
         own = self.claim.instrument
         row = own if own and wanted.name in own.kinds else wanted
-        shifts = (0,) if self.voice.transposition else (0, row.written_above)
-        shift = max(shifts, key=lambda shift: self._inside(row, shift))
-        inside = self._inside(row, shift)
+        shifts = (0,) if self.voice.transposition or not row.written_above else (0, row.written_above)
+        inside, shift = max(((self._inside(row, shift), shift) for shift in shifts), key=itemgetter(0))
         return _Fit(named * ramp(inside, NONE_IN_RANGE, FULL_IN_RANGE), named, inside, shift, row)
 
     def _inside(self, row: Instrument, shift: int) -> float:
         if row.percussion:
             return 1.0
-        outside = self.used.difference(range(row.low + shift, row.high + shift + 1))
-        return 1 - sum(map(outside.__contains__, self.pitches)) / len(self.pitches) if outside else 1.0
+        low, high = row.low + shift, row.high + shift
+        outside = [count for pitch, count in self.voice.pitches.items() if not low <= pitch <= high]
+        return 1 - sum(outside) / len(self.voice.notes)
 
 
 def check(score: Score, constraints: Constraints) -> Result:

@@ -43,9 +43,9 @@ def _stretches(voice: Voice) -> list[tuple[Meter | None, range]]:
 
 
 def _unfilled(voice: Voice, numbers: range) -> list[int]:
-    bars = voice.bars
-    inner = range(max(2, numbers.start), min(len(bars), numbers.stop))
-    return [number for number in inner if (bar := bars[number - 1]).length != bar.full]
+    first, stop = max(2, numbers.start), min(len(voice.bars), numbers.stop)
+    inner = enumerate(voice.bars[first - 1 : stop - 1], first)
+    return [number for number, bar in inner if bar.length != bar.full]
 
 
 def _findings(voice: Voice, asked: tuple[int, int]) -> Iterator[Finding]:

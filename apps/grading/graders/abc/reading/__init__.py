@@ -6,7 +6,7 @@ from operator import attrgetter
 from ..extraction import Extract, extract, plain
 from ..score import Problem, Score
 from . import slips
-from .context import Context
+from .context import WHOLE, Context
 from .fields import Fields
 from .limits import ANSWER_LIMIT, Refusal
 from .lines import MUSIC, WORDS, Line, lines_of
@@ -16,14 +16,12 @@ from .staff import Staff
 
 __all__ = ["ANSWER_LIMIT", "read"]
 
-_WHOLE = 2**7 * 3**2 * 5 * 7  # enough for all common lengths and tuplets
-
 
 def read(answer: str) -> Score:
     """Never raises: a tune that cannot be graded has a fatal problem, and no voices but those of rests."""
     if len(answer) > ANSWER_LIMIT:
         message = f"The answer is past the limit of {ANSWER_LIMIT:,} characters. Shorten it."
-        return Score(answer, _WHOLE, problems=[Problem(message, 0, fatal=True)])
+        return Score(answer, WHOLE, problems=[Problem(message, 0, fatal=True)])
     # Reading makes many small objects and no garbage. Collecting meanwhile makes a long piece slower per bar.
     collecting = gc.isenabled()
     gc.disable()
@@ -38,7 +36,7 @@ def _read(answer: str) -> Score:
     text = plain(answer)
     found = extract(text)
     lines, end = lines_of(text, found)
-    whole = _WHOLE
+    whole = WHOLE
     while True:
         score = Score(answer, whole, found.at, end)
         context = Context(score, text)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import product
 
 from . import tokens
-from .context import Context
+from .context import WHOLE, Context
 
 Tone = tuple[int, int, int | None, int, bool]  # step, length, accidental, offset in the token, tied
 
@@ -19,6 +19,16 @@ _STEPS = {
 }
 _NAME = re.compile(r".[,']*")
 _LENGTHS = {length: tokens.fraction(length) for length in ("", "/", "/2", "/4", "3/2", *"123468")}
+# For the usual L: fields, the length, step and size of each common note's token.
+COMMON_NOTES = {
+    unit: {
+        name + length + space: (unit * above // below, step, len(name + length + space))
+        for name, step in _STEPS.items()
+        for length, (above, below) in _LENGTHS.items()
+        for space in ("", " ")
+    }
+    for unit in (WHOLE // 4, WHOLE // 8, WHOLE // 16)
+}
 
 
 @dataclass(slots=True)

@@ -7,6 +7,8 @@ from ..score import Problem, Score
 from . import limits
 from .symbols import Symbols
 
+WHOLE = 2**7 * 3**2 * 5 * 7  # ticks: enough for all common lengths and tuplets
+
 
 class Context:
     def __init__(self, score: Score, text: str) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from typing import ClassVar
 
 from ..score import Key, Meter, Tempo, Voice
 from . import keys, limits, slips, timing
@@ -27,22 +28,11 @@ class Fields:
         self.current: Staff | None = None
         self._declared: Staff | None = None  # the header's last voice, which its %%MIDI lines are about
         self._programs: dict[int, int] = {}  # by channel
-        self._readers = {
-            "K": self._key,
-            "M": self._meter,
-            "L": self._unit,
-            "Q": self._tempo,
-            "V": self._voice,
-            "P": self._part,
-            "I": self._instruction,
-            "U": self._shorthand,
-            "m": self._macro,
-        }
 
     def read(self, letter: str, value: str, at: int) -> None:
-        if reader := self._readers.get(letter):
+        if reader := self._READERS.get(letter):
             try:
-                reader(value, at)
+                reader(self, value, at)
             except limits.Refusal as refusal:
                 raise limits.Refusal(refusal.message, at) from None
         elif letter in "klqvxtp":
@@ -204,3 +194,16 @@ class Fields:
     def _macro(self, value: str, at: int) -> None:
         if not self.context.symbols.define_macro(value):
             self.context.report("m: defines a macro, as in m:~G2=GA/G/. For a meter, write M:.", at)
+
+    # Not bound methods: their cycle would keep each tune in memory until a collection.
+    _READERS: ClassVar = {
+        "K": _key,
+        "M": _meter,
+        "L": _unit,
+        "Q": _tempo,
+        "V": _voice,
+        "P": _part,
+        "I": _instruction,
+        "U": _shorthand,
+        "m": _macro,
+    }

@@ -51,6 +51,7 @@ def lines_of(text: str, extract: Extract) -> tuple[list[Line], int]:
             lines.append((MUSIC, row, at))
             finished, in_body = row.endswith("|]"), True
             end = at + len(row)
+            continue
         if not in_body or (not after_gap and at - end < 200 and not text[end:at].strip()):
             end = at + len(row)
     if extract.fenced:

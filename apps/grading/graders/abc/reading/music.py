@@ -4,7 +4,6 @@ A piece has thousands of tokens and few spellings, so each spelling is worked ou
 dealt with in one loop, without a call.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -23,7 +22,7 @@ class Music:
     def __init__(self, context: Context, fields: Fields) -> None:
         self.context = context
         self.fields = fields
-        self._known: dict[int, _Known] = defaultdict(lambda: ({}, {}))  # by unit length
+        self._known: dict[int, _Known] = {}  # by unit length
         self._switches: dict[str, Staff] = {}  # by tokens such as [V:1]
         self._idle: set[str] = set()  # slurs and layout, which change no note
 
@@ -64,16 +63,19 @@ class Music:
         return at + len(token)
 
     def _until_field(self, staff: Staff, remaining: Iterator[str], at: int) -> tuple[str, int] | None:
+        if staff.unit not in self._known:
+            self._known[staff.unit] = chords.COMMON_NOTES.get(staff.unit, {}).copy(), {}
         plain, others = self._known[staff.unit]
         idle, stretches, ticks = self._idle, staff.stretches, self.context.ticks
+        plain_note = plain.get
         time, length, pitches, notes = staff.time, staff.length, staff.pitches, staff.notes
         if time == staff.start:
             staff.at = at
         field = None
         try:
             for token in remaining:
-                if token in plain:
-                    length, step, size = plain[token]
+                if note := plain_note(token):
+                    length, step, size = note
                     if stretches:
                         above, below = stretches.pop()
                         length *= above
@@ -109,6 +111,9 @@ class Music:
         """None for a field, or for a token that does nothing."""
         plain, others = self._known[unit]
         text = token.rstrip(" ")
+        if text[:1] == "[" and (chord := chords.common_chord(text, unit)):
+            others[token] = actions.plain_sound, chord
+            return others[token]
         if common := chords.common_note(text, unit):
             length, step = common
             plain[token] = length, step, len(token)
@@ -122,8 +127,6 @@ class Music:
                 others[token] = actions.plain_sound, (note.length, [(tone[0], 0) for tone in note.tones])
                 if note.tones:
                     plain[token] = note.length, note.tones[0][0], len(token)
-        elif kind == "chord" and (chord := chords.common_chord(text, unit)):
-            others[token] = actions.plain_sound, chord
         elif kind == "chord":
             others[token] = actions.sound, chords.chord_of(text, unit, self.context)
         elif kind in actions.BY_KIND:

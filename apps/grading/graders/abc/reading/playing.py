@@ -64,7 +64,8 @@ class Player:
         if staff.overlaid:
             _keep_within_bars(voice.bars)
         join_ties(voice.bars, ties, staff.context)
-        voice.notes = list(chain.from_iterable([bar.notes for bar in voice.bars]))
+        for bar in voice.bars:
+            voice.notes += bar.notes
         voice.marks.sort(key=attrgetter("onset"))
 
     def _runs(self, staff: Staff) -> Iterator[repeats.Run]:

@@ -31,7 +31,7 @@ _KINDS = {
 }
 # findall gives plain strings, several times faster than match objects. Kinds are looked up once per spelling.
 # The commonest tokens come first, in forms that match sooner.
-_COMMON = r"[A-Ga-g][,']*+[0-9/]*+ *+|\|  *+|\) *+|\((?=[A-Ga-g])|- *+"
+_COMMON = r"[A-Ga-g][,']*+[0-9/]*+ *+|\|  *+|\) *+|\((?=[A-Ga-g])|- *+|\[V:\w++\] *+"
 TOKEN = re.compile(f"{_COMMON}|(?:{'|'.join(_KINDS.values())}) *+")
 _KIND = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _KINDS.items()))
 _NOTE = re.compile(r"([_^=]*)([0-9]?/[0-9]?)?([A-Ga-gzx])([,']*)")

@@ -3,14 +3,12 @@
 from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import pairwise, permutations
-from operator import itemgetter
 
 from apps.grading.graders.abc.content.texture import figures, rhythms
 from apps.grading.graders.abc.content.texture.patterns import Counted
 from apps.grading.graders.abc.content.texture.piece import Measure, Piece, Reading, Strand
 from apps.grading.graders.abc.ramp import percent, ramp
 
-_ONSET = itemgetter(0)
 _VOICES = 6  # compared pair by pair
 _ANSWER_WITHIN = 8  # bars
 _SCALE_STEPS = (0, 1, 1, 2, 2, 3, 3, 4, 5, 5, 6, 6)
@@ -152,7 +150,9 @@ def call_and_response(first: str, second: str) -> Measure:
             for strand in piece.playing(name):
                 for number, bar in strand.played:
                     if len(bar.notes) > side[number]:
-                        side[number] = max(side[number], len(set(map(_ONSET, bar.notes))))
+                        struck = len({note[0] for note in bar.notes})
+                        if struck > side[number]:
+                            side[number] = struck
             sides.append(side)
         turns = [
             (number, calls > answers)

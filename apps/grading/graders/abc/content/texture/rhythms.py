@@ -1,12 +1,9 @@
 """What the rhythm of one bar can do. Each takes a bar that has notes, and the ticks in a whole note."""
 
 from itertools import pairwise
-from operator import itemgetter, sub
 
 from apps.grading.graders.abc.content.texture.figures import Trait, attacks, tune
 from apps.grading.graders.abc.score import Bar
-
-_ONSET = itemgetter(0)
 
 
 def onsets(bar: Bar) -> list[int]:
@@ -15,8 +12,13 @@ def onsets(bar: Bar) -> list[int]:
 
 def gaps(bar: Bar) -> list[int]:
     """From each onset to the next, or to the bar line, so that a detached note counts as its full value."""
-    times = [*dict.fromkeys(map(_ONSET, bar.notes)), bar.start + bar.length]
-    return list(map(sub, times[1:], times))
+    found, last = [], bar.notes[0][0]
+    for onset, _, _, _ in bar.notes:
+        if onset != last:
+            found.append(onset - last)
+            last = onset
+    found.append(bar.start + bar.length - last)
+    return found
 
 
 def moving_in(value: int) -> Trait:
@@ -79,7 +81,7 @@ def walking(bar: Bar, whole: int) -> bool:
 
 def syncopated(bar: Bar, whole: int) -> bool:
     """A note off the beat with nothing struck on the next beat, or a sixteenth held over the next eighth."""
-    struck, start = set(map(_ONSET, bar.notes)), bar.start
+    struck, start = {note[0] for note in bar.notes}, bar.start
     beat, eighth, sixteenth = whole // 4, whole // 8, whole // 16
     for onset, length, _, _ in bar.notes:
         if to_beat := (start - onset) % beat:
@@ -93,7 +95,7 @@ def syncopated(bar: Bar, whole: int) -> bool:
 def long_short(bar: Bar, whole: int) -> bool:
     """Dotted or triplet pairs fill half of the bar."""
     times = gaps(bar)
-    if times.count(whole // 12) + times.count(whole // 16) < 2 * bar.length / whole:
+    if whole // 6 not in times and 3 * whole // 16 not in times:
         return False
     pairs = [(a, b) for a, b in pairwise(times) if a in (2 * b, 3 * b) and 4 * (a + b) == whole]
     return len(pairs) * whole >= 2 * bar.length

@@ -46,7 +46,8 @@ class Share:
 
 
 def _after_opening(piece: Piece, numbers: list[int]) -> list[int]:
-    return [number for number in numbers if number > (piece.constraints.opening_bars or 0)] or numbers
+    opening = piece.constraints.opening_bars or 0
+    return [number for number in numbers if number > opening] or numbers
 
 
 def bars(role: Role, words: str, trait: Trait, limits: tuple[float, float] = MOSTLY) -> Share:
