@@ -1,12 +1,13 @@
 """Choosing among tasks by search and facets, in a number of queries that does not depend on the result."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
-from django.db.models import Case, Count, Q, QuerySet, Value, When
+from django.db.models import Case, Q, QuerySet, Value, When
 
-from apps.tasks import search, splits
+from apps.tasks import roster, search, splits
 from apps.tasks.models import Family, Standing, Task
 
 UNTRIED = "untried"
@@ -34,15 +35,13 @@ FACETS = (
     Facet("category", "Category or industry", "category"),
     Facet("split", "Split", "standing", dict(Standing.choices), splits.STANDINGS),
 )
-_COLUMNS = ("family", "language", "category", "programming_language", "standing")  # as in the index
 
 
 @dataclass(frozen=True)
 class Selection:
     text: str = ""
     chosen: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by facet; any of a facet's will do
-    # A person's tasks in each status but UNTRIED, as conditions. The first that holds counts, and the
-    # last includes all the others.
+    # A person's tasks in each status but UNTRIED, as conditions. The first that holds counts.
     statuses: Mapping[str, Q] = field(default_factory=dict)
     with_dropped: bool = False
 
@@ -75,46 +74,72 @@ def matches(selection: Selection) -> QuerySet[Task]:
     return tasks.filter(search.matching(selection.text), **conditions)
 
 
-def ranked(selection: Selection) -> QuerySet[Task]:
-    """Matches in the id or title come first. Samples lead, as they are where to begin."""
-    ranks = [Q(standing=Standing.SAMPLE)]
-    if text := selection.text.strip():
-        in_heading = search.matching(selection.text, heading_only=True)
-        ranks = [Q(pk=text), in_heading]
-    rank = Case(*(When(holds, then=place) for place, holds in enumerate(ranks)), default=len(ranks))
-    return matches(selection).order_by(rank, "pk")
+class Found:
+    """The same tasks as `matches`, counted and ordered from the roster with one look-up of the text."""
+
+    def __init__(self, selection: Selection) -> None:
+        self._text = selection.text
+        self._roster = tasks = roster.current()
+        self._places = (
+            tasks.places(search.entries(self._text)) if self._text.strip() else range(len(tasks.ids))
+        )
+        self.statuses = _statuses(selection)  # by id, of the tasks that are not UNTRIED
+        groups, group_at = _with_statuses(tasks, self.statuses)
+        self._group_at = group_at
+        self._passing: set[int] = set()
+        self.total = 0
+        allowed = selection.allowed()
+        tallies: dict[str, Counter[str]] = {facet.column: Counter() for facet in FACETS}
+        for number, size in Counter([group_at[place] for place in self._places]).items():
+            values = dict(zip((*roster.COLUMNS, "status"), groups[number], strict=True))
+            failing = [column for column in allowed if values[column] not in allowed[column]]
+            if not failing:
+                self._passing.add(number)
+                self.total += size
+            if len(failing) <= 1:
+                for column in failing or values:
+                    tallies[column][values[column]] += size
+        # Each facet's options are counted with the other facets' choices applied.
+        self.options = {
+            facet.name: _options(facet, tallies[facet.column], selection.chosen.get(facet.name, []))
+            for facet in FACETS
+        }
+
+    def ids(self) -> Iterator[str]:
+        """The best first, and equals by id."""
+        given = set()
+        for place in chain(self._leading(), self._places):
+            if self._group_at[place] in self._passing and place not in given:
+                given.add(place)
+                yield self._roster.ids[place]
+
+    def _leading(self) -> Iterator[int]:
+        """Matches in the id or title. With no text the samples lead, as they are where to begin."""
+        tasks = self._roster
+        if text := self._text.strip():
+            if text in tasks.by_id and tasks.by_id[text] in self._places:
+                yield tasks.by_id[text]
+            yield from tasks.places(search.entries(self._text, heading_only=True))
+        else:
+            yield from tasks.samples
 
 
-def count(selection: Selection) -> tuple[int, dict[str, list[Option]]]:
-    """The number of matches, and each facet's options, counted with the other facets' choices applied."""
-    allowed = selection.allowed()
-    total = 0
-    tallies: dict[str, Counter[str]] = {facet.column: Counter() for facet in FACETS}
-    for group, size in _groups(selection).items():
-        values = dict(zip((*_COLUMNS, "status"), group, strict=True))
-        failing = [column for column in allowed if values[column] not in allowed[column]]
-        total += 0 if failing else size
-        if len(failing) <= 1:
-            for column in failing or values:
-                tallies[column][values[column]] += size
-    options = {
-        facet.name: _options(facet, +tallies[facet.column], selection.chosen.get(facet.name, []))
-        for facet in FACETS
+def _statuses(selection: Selection) -> dict[str, str]:
+    return {
+        task_id: name
+        for name, holds in reversed(list(selection.statuses.items()))
+        for task_id in Task.objects.filter(holds).values_list("pk", flat=True)
     }
-    return total, options
 
 
-def _groups(selection: Selection) -> Counter[tuple[str, ...]]:
-    """All matches are counted from the index as untried. The few that a person has tried are then moved."""
-    found = Task.objects.filter(search.matching(selection.text))
-    everything = found.values_list(*_COLUMNS).annotate(size=Count("*"))
-    groups: Counter[tuple[str, ...]] = Counter({(*group, UNTRIED): size for *group, size in everything})
-    for touched in list(selection.statuses.values())[-1:]:
-        mine = found.filter(touched).annotate(status=selection.status())
-        for *group, status, size in mine.values_list(*_COLUMNS, "status").annotate(size=Count("*")):
-            groups[(*group, UNTRIED)] -= size
-            groups[(*group, status)] += size
-    return groups
+def _with_statuses(tasks: roster.Roster, statuses: Mapping[str, str]) -> tuple[list[roster.Group], list[int]]:
+    """The roster's groups and each place's, with the few tasks that a person has tried moved to new ones."""
+    plain, group_at = list(tasks.groups), tasks.group_at.copy()
+    groups = {(*group, UNTRIED): number for group, number in tasks.groups.items()}
+    for task_id, status in statuses.items():
+        if (place := tasks.by_id.get(task_id)) is not None:
+            group_at[place] = groups.setdefault((*plain[group_at[place]], status), len(groups))
+    return list(groups), group_at
 
 
 def _options(facet: Facet, tally: Counter[str], chosen: Sequence[str]) -> list[Option]:

@@ -84,7 +84,7 @@ class Task(models.Model):
     entry = models.OneToOneField(SearchEntry, models.PROTECT, null=True, related_name="task")
 
     class Meta:
-        # The list page is counted and ordered from this index alone, in the order that it groups by.
+        # Tasks are chosen by their facets and words from this index alone.
         indexes = [
             models.Index(
                 name="task_facets",

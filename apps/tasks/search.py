@@ -7,7 +7,7 @@ import unicodedata
 from django.db.models import Q
 
 from apps.tasks import sqlite
-from apps.tasks.models import SearchEntry
+from apps.tasks.models import SearchEntry, Task
 
 MAX_QUERY_CHARACTERS = 200
 
@@ -39,6 +39,15 @@ def matching(text: str, *, heading_only: bool = False) -> Q:
         in_heading = Q(entry__heading__contains=needle)
         condition &= in_heading if heading_only else in_heading | Q(entry__body__contains=needle)
     return condition
+
+
+def entries(text: str, *, heading_only: bool = False) -> list[int]:
+    """The search entries of the tasks that `matching` admits."""
+    terms = _terms(text[:MAX_QUERY_CHARACTERS], heading_only)
+    if terms and sqlite.in_use():
+        return sqlite.entries(terms, heading_only)
+    found = Task.objects.filter(matching(text, heading_only=heading_only))
+    return list(found.values_list("entry", flat=True))
 
 
 def _fold(text: str) -> str:

@@ -1,5 +1,6 @@
 """The SQL that only SQLite understands. On another database, search scans and imports are not tuned."""
 
+import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -25,6 +26,17 @@ _TRIGGERS = [
        INSERT INTO tasks_index(tasks_index, rowid, heading, body)
        VALUES ('delete', old.id, old.heading, old.body); END""",
 ]
+# Random, as a counter would come to the same number again after a rollback.
+_NEW_EDITION = "UPDATE tasks_edition SET stamp = random()"
+_EDITION = [
+    "CREATE TABLE IF NOT EXISTS tasks_edition AS SELECT 0 AS stamp",
+    _NEW_EDITION,
+    *(
+        f"CREATE TRIGGER IF NOT EXISTS tasks_edition_{event} AFTER {event} ON tasks_task "
+        f"BEGIN {_NEW_EDITION}; END"
+        for event in ("insert", "update", "delete")
+    ),
+]
 _FOR_IMPORTS = {
     "synchronous": 1,  # normal
     "cache_size": -32_000,  # KiB
@@ -43,16 +55,35 @@ def install_index(using: str, **signal: Any) -> None:
     tables = database.introspection.table_names()
     if database.vendor == "sqlite" and SearchEntry._meta.db_table in tables:
         with database.cursor() as cursor:
-            for statement in _TRIGGERS if "tasks_index" in tables else _INDEX + _TRIGGERS:
+            for statement in ([] if "tasks_index" in tables else _INDEX) + _TRIGGERS + _EDITION:
                 cursor.execute(statement)
 
 
+def edition() -> int | None:
+    """A number that changes with every write to a task, by any process. None where nothing keeps one."""
+    return _value("SELECT stamp FROM tasks_edition") if in_use() else None
+
+
+def entries(terms: Sequence[tuple[str, bool]], heading_only: bool) -> list[int]:
+    """Fetched as one value, which is several times faster than a row for each."""
+    statement = "SELECT json_group_array(rowid) FROM tasks_index WHERE tasks_index MATCH %s"
+    return json.loads(_value(statement, _query(terms, heading_only)))
+
+
 def matching(terms: Sequence[tuple[str, bool]], heading_only: bool) -> Q:
-    query = " AND ".join(f'"{word}"{"*" * is_prefix}' for word, is_prefix in terms)
-    query = f"heading: ({query})" if heading_only else query
-    entries = RawSQL("SELECT rowid FROM tasks_index WHERE tasks_index MATCH %s", [query])
+    found = RawSQL("SELECT rowid FROM tasks_index WHERE tasks_index MATCH %s", [_query(terms, heading_only)])
     # Adding 0 makes SQLite scan the facets' index, where it would otherwise fetch each matching row.
-    return Q(In(ExpressionWrapper(F("entry") + 0, IntegerField()), entries))
+    return Q(In(ExpressionWrapper(F("entry") + 0, IntegerField()), found))
+
+
+def _query(terms: Sequence[tuple[str, bool]], heading_only: bool) -> str:
+    query = " AND ".join(f'"{word}"{"*" * is_prefix}' for word, is_prefix in terms)
+    return f"heading: ({query})" if heading_only else query
+
+
+def _value(statement: str, *values: str) -> Any:
+    with connection.cursor() as cursor:
+        return cursor.execute(statement, values).fetchone()[0]
 
 
 @contextmanager

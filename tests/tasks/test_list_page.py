@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from django.db import connection
+from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 from playwright.sync_api import expect
 
@@ -17,7 +17,7 @@ def get(client, annotator):
 
 
 def listed(reply):
-    return [task.pk for task in reply.context["tasks"]]
+    return [task.pk for task, _ in reply.context["tasks"]]
 
 
 def counts(reply, name):
@@ -78,6 +78,19 @@ def test_pages_cover_every_task_in_the_same_number_of_queries(get, load, attempt
         attempt(annotator, task, 1)
     assert queries() == few
     assert listed(get(page="x")) + listed(get(page=99)) == ids
+
+
+def test_the_list_follows_every_write_to_the_tasks(get, load):
+    load(rows.code_row("old"))
+    assert listed(get()) == ["old"]
+    load(*map(rows.code_row, ["new", "old"]))
+    assert listed(get()) == ["new", "old"]
+    with transaction.atomic():
+        Task.objects.filter(pk="new").update(language="zh")
+        assert listed(get(language="zh")) == ["new"]
+        transaction.set_rollback(True)
+    Task.objects.filter(pk="old").update(language="zh")
+    assert listed(get(language="zh")) == ["old"]
 
 
 def test_a_random_task_is_within_the_filter_and_new_to_me(get, load, attempt, annotator):

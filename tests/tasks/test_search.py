@@ -7,7 +7,10 @@ from tests.support import rows
 
 
 def found(text):
-    return [task.pk for task in browsing.ranked(browsing.Selection(text))]
+    selection = browsing.Selection(text)
+    ids = list(browsing.Found(selection).ids())
+    assert sorted(ids) == sorted(task.pk for task in browsing.matches(selection))
+    return ids
 
 
 @pytest.fixture(params=["index", "scan"])

@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import replace
+from itertools import islice
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -23,12 +24,12 @@ SHOWN_OPTIONS = 6
 
 def task_list(request: HttpRequest) -> HttpResponse:
     selection = selection_of(request)
-    total, options = browsing.count(selection)
-    page = Paginator(range(total), PAGE_SIZE).get_page(request.GET.get("page"))
+    found = browsing.Found(selection)
+    options = found.options
+    page = Paginator(range(found.total), PAGE_SIZE).get_page(request.GET.get("page"))
     start = (page.number - 1) * PAGE_SIZE
-    # Ids first: they can be ordered without reading the rows.
-    ids = list(browsing.ranked(selection).values_list("pk", flat=True)[start : start + PAGE_SIZE])
-    tasks = Task.objects.annotate(status=selection.status()).in_bulk(ids)
+    ids = list(islice(found.ids(), start, start + PAGE_SIZE))
+    tasks = Task.objects.in_bulk(ids)
     context = {
         "text": selection.text,
         "max_length": search.MAX_QUERY_CHARACTERS,
@@ -37,7 +38,7 @@ def task_list(request: HttpRequest) -> HttpResponse:
         "has_choices": bool(selection.chosen),
         "facets": [_facet(facet, options[facet.name]) for facet in browsing.FACETS if options[facet.name]],
         "page": page,
-        "tasks": [tasks[task_id] for task_id in ids],
+        "tasks": [(tasks[task_id], found.statuses.get(task_id)) for task_id in ids],
         "dropped": next((each.count for each in options["split"] if each.value == Standing.DROPPED), 0),
         "has_dataset": Task.objects.filter(is_sample=False).exists(),
     }

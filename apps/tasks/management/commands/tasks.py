@@ -22,13 +22,14 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         ids = list(dict.fromkeys(options["ids"]))
         chosen = {name: [options[name]] for name in ("family", "split") if options[name]}
-        found = browsing.ranked(browsing.Selection(options["search"], chosen, with_dropped=bool(ids)))
-        tasks = list(found.filter(pk__in=ids) if ids else found)
+        selection = browsing.Selection(options["search"], chosen, with_dropped=bool(ids))
         if ids:
             if unknown := sorted(set(ids) - Task.objects.in_bulk(ids).keys()):
                 raise CommandError(f"No task has the id {', '.join(unknown)}. Try `tasks --search TEXT`.")
-            order = {task_id: place for place, task_id in enumerate(ids)}
-            tasks.sort(key=lambda task: order[task.pk])
+            found = browsing.matches(selection).in_bulk(ids)
+        else:
+            ids, found = list(browsing.Found(selection).ids()), browsing.matches(selection).in_bulk()
+        tasks = [found[task_id] for task_id in ids if task_id in found]
         width = max((len(task.pk) for task in tasks), default=0)
         extras = _constraints(tasks) if options["json"] else {}
         with suppress(BrokenPipeError):  # as in `tasks | head`

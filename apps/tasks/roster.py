@@ -1,0 +1,50 @@
+"""What the list page counts and orders by, for every task, held in memory until a task changes."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from apps.tasks import sqlite
+from apps.tasks.models import Standing, Task
+
+COLUMNS = ("family", "language", "category", "programming_language", "standing")
+
+Group = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Roster:
+    """Shared between requests, so only to be read. A task's place is its index in the order of ids."""
+
+    ids: list[str] = field(default_factory=list)
+    groups: dict[Group, int] = field(default_factory=dict)  # a number for each set of values of COLUMNS
+    group_at: list[int] = field(default_factory=list)
+    samples: list[int] = field(default_factory=list)
+    by_id: dict[str, int] = field(default_factory=dict)
+    by_entry: dict[int, int] = field(default_factory=dict)
+
+    def places(self, entries: Iterable[int]) -> list[int]:
+        """In order. An import may have written entries since the roster was read."""
+        by_entry = self.by_entry
+        return sorted([by_entry[entry] for entry in entries if entry in by_entry])
+
+
+def current() -> Roster:
+    edition = sqlite.edition()
+    return _read() if edition is None else _of(edition)
+
+
+@lru_cache(maxsize=1)
+def _of(edition: int) -> Roster:
+    return _read()
+
+
+def _read() -> Roster:
+    roster = Roster()
+    for place, row in enumerate(Task.objects.order_by("pk").values_list("pk", "entry", *COLUMNS)):
+        roster.ids.append(row[0])
+        roster.by_id[row[0]] = roster.by_entry[row[1]] = place
+        roster.group_at.append(roster.groups.setdefault(row[2:], len(roster.groups)))
+        if row[-1] == Standing.SAMPLE:
+            roster.samples.append(place)
+    return roster
