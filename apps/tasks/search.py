@@ -7,7 +7,7 @@ import unicodedata
 from django.db.models import Q
 
 from apps.tasks import sqlite
-from apps.tasks.models import SearchEntry, Task
+from apps.tasks.models import Task
 
 MAX_QUERY_CHARACTERS = 200
 
@@ -18,10 +18,11 @@ _PADDED_NUMBER = re.compile(r"(?<!\d)0+(\d+)")
 _ASCII_WORDS = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256)).lower()
 
 
-def entry(task_id: str, title: str, body: str) -> SearchEntry:
+def entry(task_id: str, title: str, body: str) -> dict[str, str]:
+    """The fields of a task's `SearchEntry`."""
     # With the bare number, 1647 finds format-code-task-001647.
     heading = " ".join([task_id, *_PADDED_NUMBER.findall(task_id), title])
-    return SearchEntry(heading=f" {_words(heading)} ", body=f" {_words(body)} ")
+    return {"heading": f" {_words(heading)} ", "body": f" {_words(body)} "}
 
 
 def matching(text: str, *, heading_only: bool = False) -> Q:

@@ -157,9 +157,9 @@ def spec_of(row, image=None):
 
 def make_task(spec, *, sample=False):
     """Store a spec as the importer would, or revise the task that has its id."""
-    from apps.tasks.importing.store import store
+    from apps.tasks.importing.store import draft_of, store
     from apps.tasks.models import Import, Task
     from apps.tasks.report import Report
 
-    store([spec], Import.objects.create(paths=["a test"], is_sample=sample), None, Report())
+    store([draft_of(spec)], Import.objects.create(paths=["a test"], is_sample=sample), None, Report())
     return Task.objects.get(pk=spec.id)

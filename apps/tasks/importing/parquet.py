@@ -1,6 +1,6 @@
 """Reading a parquet file in batches, and saying what is wrong with one that cannot be read."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -53,7 +53,7 @@ def is_mended(path: Path) -> bool:
         return MENDED.items() <= dict(file.schema_arrow.metadata or {}).items()
 
 
-def batches(path: Path) -> Iterator[list[rows.Row]]:
+def batches(path: Path) -> Generator[list[rows.Row]]:
     with _opened(path) as file:
         for batch in file.iter_batches(BATCH_ROWS, use_threads=False):
             yield batch.to_pylist()

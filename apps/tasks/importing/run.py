@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,12 +11,12 @@ from django.utils import timezone
 from apps.jobs.errors import Cancelled, Failure
 from apps.jobs.progress import Progress, silent
 from apps.tasks import exclusions, splits, sqlite
-from apps.tasks.importing import layout, mapping, mended, parquet, rows
+from apps.tasks.importing import ahead, layout, mapping, mended, parquet, rows
 from apps.tasks.importing.dropping import drop_absent, move
 from apps.tasks.importing.store import store
-from apps.tasks.models import Import, Source, Task
+from apps.tasks.models import Import, Source, Standing, Task
 from apps.tasks.report import BadRow, Report
-from apps.tasks.specs import GeneralSpec, Spec
+from apps.tasks.specs import GeneralSpec
 
 STOPPED = "The tasks read until then are in, and none was dropped. Import again to finish."
 
@@ -108,17 +109,20 @@ class Run:
 
     def read(self, files: list[Checked]) -> None:
         self.known = dict(Task.objects.values_list("pk", "is_sample"))
+        stored = set(Task.objects.exclude(standing=Standing.DROPPED).values_list("revision", flat=True))
         done, total = 0, sum(each.rows for each in files)
         sources = {}
         for each in files:
             sources[each.file.path] = source = self._source(each)
             number = 0
-            for batch in parquet.batches(each.file.path):
-                self.progress(f"Importing {each.file.name}", done + number, total, "rows")
-                specs = [self._spec(row, at, each) for at, row in enumerate(batch, number + 1)]
-                store([spec for spec in specs if spec], self.record, source, self.report)
-                self._correct()
-                number += len(batch)
+            with closing(ahead.batches(each.file.path, each.images, stored)) as batches:
+                for batch in batches:
+                    self.progress(f"Importing {each.file.name}", done + number, total, "rows")
+                    taken = [read for at, read in enumerate(batch, number + 1) if self._takes(read, at, each)]
+                    self.report.unchanged += sum(read.draft is None for read in taken)
+                    store([read.draft for read in taken if read.draft], self.record, source, self.report)
+                    self._correct()
+                    number += len(batch)
             done += number
         self.progress("Working out the splits", total, total, "rows")
         if self.repeated:
@@ -152,14 +156,16 @@ class Run:
         place = f"{label}/{file.name}" if label else str(file.path)
         return Source.objects.update_or_create(place=place, defaults=where)[0]
 
-    def _spec(self, row: rows.Row, number: int, checked: Checked) -> Spec | None:
+    def _takes(self, read: ahead.Read, number: int, checked: Checked) -> bool:
+        row, spec = read.row, read.spec
         if skipped := rows.SKIPPED.get(rows.kind_of(row)):
             self.report.skipped[skipped] += 1
-            return None
+            return False
         task_id = rows.id_of(row)
         self.seen.add(task_id)
         try:
-            spec = rows.to_spec(row, checked.images)
+            if spec is None:
+                raise rows.Unusable(read.problem)
             if spec.id in self.taken:
                 raise rows.Unusable("an earlier row has the same id, and was used")
             carried = rows.carried_by(row, spec)
@@ -170,13 +176,13 @@ class Run:
             self.report.reject(BadRow(file=checked.file.name, row=number, id=task_id, problem=str(problem)))
             if not task_id:
                 self.unsure.add(checked.file.path)
-            return None
+            return False
         self.taken.add(spec.id)
         self.report.families[spec.family] += 1
         if checked.is_mended and spec.id in self.known and mended.is_here(spec, carried, checked.file.folder):
             self.report.unchanged += 1
             self.repeated += 1
-            return None
+            return False
         if carried:
             self.carried[spec.id] = carried
         if isinstance(spec, GeneralSpec):
@@ -185,4 +191,4 @@ class Run:
             takes_over = checked.is_mended  # so that the list of exclusions beside it applies
         if takes_over:
             self.taken_over.setdefault(checked.file.path, []).append(spec.id)
-        return spec
+        return True

@@ -1,10 +1,11 @@
 """Writing tasks. Each batch is one short transaction, since live terminals share the database."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Container
 from typing import Any, NamedTuple
 
 from django.db import connection, transaction
+from django.db.models import Model
 from django.utils import timezone
 
 from apps.tasks import search
@@ -21,7 +22,7 @@ class Draft(NamedTuple):
     digest: str
     content: str
     columns: dict[str, str]
-    entry: SearchEntry
+    entry: dict[str, str]
 
 
 def revision_id(spec: Spec) -> str:
@@ -34,18 +35,17 @@ def revision_id(spec: Spec) -> str:
     return digest.hexdigest()
 
 
-def store(specs: Sequence[Spec], record: Import, source: Source | None, report: Report) -> None:
-    ids = {spec.id: revision_id(spec) for spec in specs}
-    current = Task.objects.filter(pk__in=ids).exclude(standing=Standing.DROPPED)
-    stored = set(current.values_list("revision", flat=True))
-    drafts = [_draft(spec, ids[spec.id]) for spec in specs if ids[spec.id] not in stored]
-    report.unchanged += len(specs) - len(drafts)
+def store(drafts: list[Draft], record: Import, source: Source | None, report: Report) -> None:
     if drafts:
         with transaction.atomic():
             _write(drafts, record, source, report)
 
 
-def _draft(spec: Spec, digest: str) -> Draft:
+def draft_of(spec: Spec, stored: Container[str] = ()) -> Draft | None:
+    """None if it is one of the stored revisions. It uses no database."""
+    digest = revision_id(spec)
+    if digest in stored:
+        return None
     listing = describe(spec)
     columns = {
         "family": spec.family,
@@ -62,26 +62,31 @@ def _draft(spec: Spec, digest: str) -> Draft:
 def _write(drafts: list[Draft], record: Import, source: Source | None, report: Report) -> None:
     # Read again under the lock: another import may have written since.
     before = Task.objects.select_for_update().in_bulk([draft.id for draft in drafts])
-    SearchEntry.objects.bulk_create(draft.entry for draft in drafts)
+    added = _insert(SearchEntry, [draft.entry for draft in drafts], "RETURNING id")
+    entries = dict(zip((draft.id for draft in drafts), sorted(added), strict=True))
     made = {
         "imported_by_id": record.pk,
         "created_at": connection.ops.adapt_datetimefield_value(timezone.now()),
     }
-    _insert(TaskRevision, [{"id": d.digest, "task_id": d.id, "content": d.content, **made} for d in drafts])
+    revisions = [{"id": d.digest, "task_id": d.id, "content": d.content, **made} for d in drafts]
+    # A task that goes back to an earlier text already has that revision.
+    _insert(TaskRevision, revisions, "ON CONFLICT DO NOTHING")
     arrival = {
         "is_sample": record.is_sample,
         "standing": str(Standing.SAMPLE if record.is_sample else Standing.TRAIN),
         "exclusion": "",
         "source_id": source.pk if source else None,
     }
-    new = [{"id": d.id, "entry_id": d.entry.pk, **d.columns, **arrival} for d in drafts if d.id not in before]
-    _insert(Task, new)
+    new = [
+        {"id": d.id, "entry_id": entries[d.id], **d.columns, **arrival} for d in drafts if d.id not in before
+    ]
+    _insert(Task, new, "ON CONFLICT DO NOTHING")
     report.added += len(new)
     changes = []
     for draft in (draft for draft in drafts if draft.id in before):
         old = before[draft.id]
         columns = {**draft.columns, **(arrival if old.is_dropped else {})}
-        Task.objects.filter(pk=draft.id).update(entry=draft.entry, **columns)
+        Task.objects.filter(pk=draft.id).update(entry=entries[draft.id], **columns)
         if old.is_dropped or old.revision_id != draft.digest:
             kind = Change.Kind.RETURNED if old.is_dropped else Change.Kind.CHANGED
             changes.append(Change(task=old, kind=kind, revision_id=draft.digest, imported_by=record))
@@ -93,15 +98,13 @@ def _write(drafts: list[Draft], record: Import, source: Source | None, report: R
     report.unchanged += len(before) - len(changes)
 
 
-def _insert(model: type[Task] | type[TaskRevision], rows: list[dict[str, Any]]) -> None:
-    """Plain SQL, as `bulk_create` would hold the write lock while it prepares each value.
-
-    A conflict is a task that goes back to an earlier text, and so already has that revision.
-    """
+def _insert(model: type[Model], rows: list[dict[str, Any]], ending: str) -> list[Any]:
+    """One statement of plain SQL, as `bulk_create` would hold the write lock while it prepares each value."""
     if not rows:
-        return
+        return []
     columns = ", ".join(map(connection.ops.quote_name, rows[0]))
-    values = ", ".join(["%s"] * len(rows[0]))
-    statement = f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({values}) ON CONFLICT DO NOTHING"
+    values = ", ".join([f"({', '.join(['%s'] * len(rows[0]))})"] * len(rows))
+    statement = f"INSERT INTO {model._meta.db_table} ({columns}) VALUES {values} {ending}"
     with connection.cursor() as cursor:
-        cursor.executemany(statement, [tuple(row.values()) for row in rows])
+        cursor.execute(statement, [value for row in rows for value in row.values()])
+        return [returned for (returned,) in cursor.fetchall()] if cursor.description else []
