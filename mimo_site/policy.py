@@ -12,6 +12,9 @@ POLICY = (
 class ContentPolicyMiddleware(MiddlewareMixin):
     """Pages show untrusted text, so they may run and load only the console's own files."""
 
+    # As the innermost, this makes Django run the others on one thread, and not cross to it for each hook.
+    async_capable = False
+
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         response.headers.setdefault("Content-Security-Policy", POLICY)
         response.headers.setdefault("Cache-Control", "no-store")

@@ -1,12 +1,14 @@
 """Daphne, with the jobs, the caretaker and the terminal recorder beside it in one process."""
 
 import asyncio
+import gc
 import hashlib
 import socket
 from collections.abc import Callable
 
 from daphne.endpoints import build_endpoint_description_strings
 from daphne.server import twisted_loop  # importing this installs Twisted's reactor
+from django.urls import get_resolver
 from twisted.internet import reactor
 from twisted.internet.defer import Deferred
 
@@ -19,8 +21,10 @@ from apps.jobs.runner import repeating
 from apps.reviews.batches import claims
 from mimo_site.aborting import AbortingServer
 from mimo_site.asgi import application
+from mimo_site.sqlite.base import pooling
 
 MESSAGE_LIMIT = 8 * 2**20  # it applies outward too, and the tools of 17 systems can pass Daphne's 1 MiB
+YOUNG_OBJECTS = 20_000  # between collections. At Python's 700, a large page searches its own rows many times
 
 
 def serve(host: str, port: int, on_ready: Callable[[], None]) -> None:
@@ -30,11 +34,13 @@ def serve(host: str, port: int, on_ready: Callable[[], None]) -> None:
     def stop_recording() -> Deferred[None]:
         return Deferred.fromFuture(asyncio.ensure_future(recorder.stop(), loop=twisted_loop))
 
+    _settle_memory()
     notices.relay_to(twisted_loop)
     recording = twisted_loop.create_task(recorder.run(name))
     reactor.addSystemEventTrigger("before", "shutdown", stop_recording)  # type: ignore[arg-type]
     endpoints = build_endpoint_description_strings(host=host, port=port)
     with (
+        pooling(),
         running_jobs(),
         taking_care(),
         repeating(TIDY_SECONDS, claims.settle_all),
@@ -48,3 +54,10 @@ def serve(host: str, port: int, on_ready: Callable[[], None]) -> None:
             websocket_max_frame_size=MESSAGE_LIMIT,
         ).run()
     recording.cancel()
+
+
+def _settle_memory() -> None:
+    """Load the views, and spare requests the search for garbage among what lives for ever."""
+    get_resolver().check()
+    gc.freeze()
+    gc.set_threshold(YOUNG_OBJECTS)
