@@ -199,6 +199,31 @@ def test_a_bad_decision_changes_nothing_and_keeps_the_reason(task, lab, sent, sa
     assert f'value="{sent["reason"]}"' in page.text
 
 
+def test_the_whole_ranking_follows_each_change_to_the_audits(lab, lead, monkeypatch):
+    monkeypatch.setattr(ranking, "FEW", 1)
+    first, second = tunes(2)
+    audited(first, "flaky")
+    assert listed(lab) == [first.pk]
+    audited(second)
+    assert listed(lab) == [first.pk]
+    Finding.objects.create(result=second.audits.get(), code="does-not-start", probe="c", message="Resumed.")
+    assert listed(lab) == [second.pk, first.pk]
+    audited(first)
+    decide([second.pk], "kept", "Sound.", lead)
+    assert listed(lab) == []
+    second.audits.update(finished_at=timezone.now())
+    assert listed(lab) == [second.pk]
+
+
+def test_tasks_that_left_the_dataset_are_not_counted(lab):
+    gone, unaudited_and_gone, present, _ = tunes(4)
+    audited(gone, "flaky")
+    audited(present)
+    Task.objects.filter(pk__in=[gone.pk, unaudited_and_gone.pk]).update(standing="dropped")
+    assert "1 of 2 tasks audited" in lab.get(HOME).text
+    assert (listed(lab, f"q={gone.pk}"), listed(lab, f"q={gone.pk}&state=suspect")) == ([gone.pk], [])
+
+
 def test_pages_take_a_constant_number_of_queries_and_all_can_be_decided(lab, lead):
     def queries():
         with CaptureQueriesContext(connection) as captured:

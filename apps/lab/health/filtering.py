@@ -48,7 +48,7 @@ def narrowed(ranking: Ranking, chosen: Mapping[str, str]) -> Ranking:
 
 
 def options(ranking: Ranking, query: QueryDict) -> dict[str, list[Option]]:
-    chosen, kinds, groups = chosen_in(query), ranking.kinds(), {}
+    chosen, kinds, groups = chosen_in(query), ranking.kinds, {}
     for name, facet in FACETS.items():
         counts: Counter[str] = Counter()
         for kind, size in kinds.items():

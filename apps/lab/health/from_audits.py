@@ -1,15 +1,18 @@
 """Signals from each task's latest audit."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, Max, OuterRef, Q, QuerySet, Sum
 
 from apps.lab.auditing import results
 from apps.lab.health.signals import DOUBTFUL, EXPECTED, Signal
-from apps.lab.models import Finding, ProbeRun, TaskAudit
+from apps.lab.models import Code, Finding, ProbeRun, TaskAudit
 from apps.tasks.models import Family
+
+Found = tuple[Sequence[Signal], Mapping[str, frozenset[str]]]
 
 
 @dataclass(frozen=True)
@@ -21,30 +24,45 @@ class Detail:
     probes: dict[str, list[str]]  # those that found something, by the signal's name
 
 
-def signals(only: Sequence[str] = ()) -> Iterator[Signal]:
-    """Those that earn points. Their counts are in `details`: only the code bears on the rank."""
-    findings = results.latest_findings().filter(_of(only)).exclude(code__in=[code for _, code in EXPECTED])
-    for task, at, code in (
-        findings.order_by().values_list("result__task", "result__finished_at", "code").distinct()
-    ):
+def read(only: Sequence[str] = ()) -> Found:
+    """The signals that earn points, and the tasks of each that earns none, by its name.
+
+    Their counts are in `details`: only the code bears on the rank.
+    """
+    signals, expected = _found(only) if only else _found_in_all(_mark())
+    doubts = results.latest_doubts().filter(_of(only)).order_by()
+    dated = doubts.values_list("result__task", "result__finished_at")
+    return [*signals, *(Signal(task, DOUBTFUL, 0, 0, at) for task, at in dated)], expected
+
+
+def _mark() -> tuple[object, ...]:
+    """It changes with each new finding, and whenever a task's audit finishes."""
+    latest = TaskAudit.objects.filter(is_latest=True).aggregate(keys=Sum("pk"))
+    return latest["keys"], TaskAudit.objects.aggregate(at=Max("finished_at"))["at"], Finding.objects.count()
+
+
+@lru_cache(maxsize=1)
+def _found_in_all(mark: tuple[object, ...]) -> Found:
+    return _found(())
+
+
+def _found(only: Sequence[str]) -> Found:
+    expected = {
+        name: frozenset(_with_finding(code, only).filter(task__family=family).values_list("task", flat=True))
+        for (family, code), name in EXPECTED.items()
+    }
+    return tuple(_signals(only)), expected
+
+
+def _signals(only: Sequence[str]) -> Iterator[Signal]:
+    rare = sorted(set(Code.values) - {code for _, code in EXPECTED})
+    findings = results.latest_findings().filter(_of(only), code__in=rare).order_by()
+    for task, at, code in findings.values_list("result__task", "result__finished_at", "code").distinct():
         yield Signal(task, code, 0, 0, at)
     for family, code in EXPECTED:
         unexpected = _with_finding(code, only).filter(task__family__in=set(Family.values) - {family})
         for task, at in unexpected.values_list("task", "finished_at"):
             yield Signal(task, code, 0, 0, at)
-    doubts = results.latest_doubts().filter(_of(only)).order_by()
-    for task, at in doubts.values_list("result__task", "result__finished_at"):
-        yield Signal(task, DOUBTFUL, 0, 0, at)
-
-
-def expected(only: Sequence[str] = ()) -> dict[str, tuple[str, ...]]:
-    """The names of those that earn none, by task. There may be one for every task."""
-    names: dict[str, tuple[str, ...]] = {}
-    for (family, code), name in EXPECTED.items():
-        found = _with_finding(code, only).filter(task__family=family)
-        for task in found.values_list("task", flat=True).iterator():
-            names[task] = (*names.get(task, ()), name)
-    return names
 
 
 def _with_finding(code: str, only: Sequence[str]) -> QuerySet[TaskAudit]:

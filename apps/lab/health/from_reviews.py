@@ -44,7 +44,8 @@ def _of(only: Sequence[str]) -> Q:
 
 
 def _counted(name: str, cases: QuerySet[Any], among: QuerySet[Any]) -> Iterator[Signal]:
-    found = list(cases.order_by().values_list(TASK).annotate(Count("pk"), Max("created_at")))
+    if not (found := list(cases.order_by().values_list(TASK).annotate(Count("pk"), Max("created_at")))):
+        return
     among = among.filter(**{f"{TASK}__in": cases.values(TASK)})
     totals = dict(among.order_by().values_list(TASK).annotate(Count("pk")))
     for task, count, at in found:

@@ -101,6 +101,7 @@ class TaskAudit(models.Model):
                 fields=["task"], condition=models.Q(is_latest=True), name="one_latest_audit_per_task"
             ),
         ]
+        indexes = [models.Index(fields=["finished_at"], name="results_by_finish")]
 
     def __str__(self) -> str:
         return f"{self.task_id} in audit {self.audit_id}"
@@ -148,7 +149,10 @@ class Finding(Immutable):
 
     class Meta:
         ordering = ["pk"]
-        indexes = [models.Index(fields=["result", "code"], name="findings_by_code")]
+        indexes = [
+            models.Index(fields=["result", "code"], name="findings_by_code"),
+            models.Index(fields=["code", "result"], name="findings_of_code"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.code}: {self.probe}"

@@ -5,7 +5,7 @@ from itertools import islice
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import QuerySet
+from django.db.models import Count, Exists, OuterRef, QuerySet
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
@@ -26,7 +26,6 @@ FORM = {"verbs": deciding.VERBS, "most": deciding.MAX_REASON}
 @require_http_methods(["GET", "HEAD", "POST"])
 def home(request: HttpRequest) -> HttpResponse:
     text, chosen = request.GET.get("q", "").strip(), filtering.chosen_in(request.GET)
-    gone = Task.objects.filter(standing=Standing.DROPPED)
     present = Task.objects.exclude(standing=Standing.DROPPED)
     rows = ranking.rank(_found(text) if text else present, require_lead(request))
     listed, ticked = filtering.narrowed(rows, chosen), request.POST.getlist("task")
@@ -45,8 +44,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "is_plain": not text and chosen == filtering.chosen_in(QueryDict()),
         "rules": signals.RULES.values(),
         "most_points": signals.MOST_POINTS,
-        "tasks": present.count(),
-        "audited": TaskAudit.objects.filter(is_latest=True).exclude(task__in=gone).count(),
+        **_coverage(),
     }
     return render(request, "lab/health/home.html", context, status=400 if form.errors else 200)
 
@@ -68,6 +66,16 @@ def decide(request: HttpRequest, task_id: str) -> HttpResponse:
         "amendment": amendments.in_force(task.revision),
     }
     return render(request, "lab/health/decide.html", context, status=400 if form.errors else 200)
+
+
+def _coverage() -> dict[str, int]:
+    """Few tasks have left the dataset, so they are counted and subtracted."""
+    audited = TaskAudit.objects.filter(is_latest=True)
+    has_audit = Exists(audited.filter(task=OuterRef("pk")))
+    gone = Task.objects.filter(standing=Standing.DROPPED).aggregate(
+        tasks=Count("pk"), audited=Count("pk", filter=has_audit)
+    )
+    return {"tasks": Task.objects.count() - gone["tasks"], "audited": audited.count() - gone["audited"]}
 
 
 def _found(text: str) -> QuerySet[Task]:
