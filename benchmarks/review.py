@@ -91,7 +91,8 @@ def _copies(original: Any, count: int) -> list[Any]:
         return list(type(rows[0]).objects.bulk_create(rows))
 
     grade, verdicts = original.grade, list(original.grade.verdicts.all())
-    submissions = stored([copied(original, id=uuid.uuid4()) for _ in range(count)])
+    keys = [uuid.uuid4() for _ in range(count)]
+    submissions = stored([copied(original, id=key, answer=f"{ANSWER}Reference {key}.") for key in keys])
     jobs = stored([Job(kind="grade", state=Job.State.DONE) for _ in submissions])
     passed = {"status": "graded", "reward": 1, "reward_min": 1}
     pairs = zip(submissions, jobs, strict=True)
@@ -102,7 +103,7 @@ def _copies(original: Any, count: int) -> list[Any]:
 
 def _past_votes(queue: Any, team: list[Any]) -> None:
     """The rows that voting leaves, but for the reviewed grades."""
-    from apps.reviews.models import Item, Vote
+    from apps.reviews.models import Item, Vote, Voter
 
     entries = queue.entries.order_by("pk")
     rows = entries.values_list("pk", "item", "item__submission")
@@ -112,6 +113,9 @@ def _past_votes(queue: Any, team: list[Any]) -> None:
     Vote.objects.bulk_create(
         Vote(item_id=item, reviewer=reviewer_of[of], verdict="pass", score=1, blind=True)
         for _, item, of in past
+    )
+    Voter.objects.bulk_create(
+        Voter(queue=queue, item_id=item, reviewer=reviewer_of[of], wanted=False) for _, item, of in past
     )
     done = entries.filter(pk__lte=past[-1][0])
     Item.objects.filter(pk__in=done.values("item")).update(state=Item.State.AGREED, score=1)

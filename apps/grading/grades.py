@@ -1,7 +1,7 @@
 """Running a submission's grader, and storing what it found."""
 
 import gzip
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import asdict
 from typing import TypeVar
 
@@ -58,8 +58,7 @@ def outcome_of(submission: Submission, terms: versions.Terms, trial: graders.Tri
 def adopt(job: Job, source: Grade) -> Grade:
     """An official grade that says what an earlier one did. Nothing is run, and the judge is not asked."""
     grade = _copy(source, job=job, kind=Grade.Kind.OFFICIAL)
-    for verdict in source.verdicts.all():
-        _store_verdict(grade, verdict.as_item())
+    _store_verdicts(grade, [verdict.as_item() for verdict in source.verdicts.all()])
     for row in (*Effects.objects.filter(grade=source), *source.steps.all()):
         _copy(row, grade=grade)
     graded.send(Grade, grade=grade)
@@ -83,13 +82,13 @@ def record(
     outputs = [_store_output(job, step) for step in steps]
     least, most = outcome.bounds or (outcome.reward, outcome.reward)
     with transaction.atomic():
-        Job.objects.select_for_update().get(pk=job.pk)
+        Job.objects.select_for_update().values("pk").get(pk=job.pk)
         if Grade.objects.filter(job=job).exists():
             return
         grade = Grade.objects.create(
             submission=submission,
             job=job,
-            revision=submission.revision,
+            revision_id=submission.revision_id,
             grader_version=terms.version,
             amendment=terms.amendment,
             based_on=based_on,
@@ -105,8 +104,7 @@ def record(
             in_the_way=list(outcome.in_the_way),
             breakdown=outcome.breakdown,
         )
-        for item in outcome.items:
-            _store_verdict(grade, item)
+        _store_verdicts(grade, outcome.items)
         if outcome.effects is not None:
             Effects.objects.create(grade=grade, content=outcome.effects)
         Step.objects.bulk_create(
@@ -123,8 +121,15 @@ def record(
         graded.send(Grade, grade=grade)
 
 
-def _store_verdict(grade: Grade, item: graders.Item) -> None:
-    verdict = Verdict.objects.create(
+def _store_verdicts(grade: Grade, items: Sequence[graders.Item]) -> None:
+    verdicts = Verdict.objects.bulk_create(_verdict(grade, item) for item in items)
+    for verdict, item in zip(verdicts, items, strict=True):
+        if item.exchanges:
+            Exchange.objects.bulk_create(Exchange(verdict=verdict, **asdict(each)) for each in item.exchanges)
+
+
+def _verdict(grade: Grade, item: graders.Item) -> Verdict:
+    return Verdict(
         grade=grade,
         item_id=item.id,
         item_hash=item.hash,
@@ -138,7 +143,6 @@ def _store_verdict(grade: Grade, item: graders.Item) -> None:
         mark=item.mark,
         reused_from_id=item.reused_from,
     )
-    Exchange.objects.bulk_create(Exchange(verdict=verdict, **asdict(each)) for each in item.exchanges)
 
 
 def _store_output(job: Job, step: graders.Step) -> str:

@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass
 
-from django.db.models import Prefetch, prefetch_related_objects
+from django.db.models import prefetch_related_objects
 
 from apps.accounts.models import User
 from apps.grading.graders.abc.judging import SCORE
@@ -45,11 +45,11 @@ class Disclosure:
 
 
 def disclose(item: Item, reviewer: User) -> Disclosure | None:
-    mine = list(item.votes.filter(reviewer=reviewer))
-    if not mine:
+    votes = list(item.votes.all())
+    if not (mine := [vote for vote in votes if vote.reviewer_id == reviewer.pk]):
         return None
-    prefetch_related_objects([item], Prefetch("votes", Vote.objects.select_related("reviewer")))
-    others = [vote for vote in panel.standing_votes(item) if vote.reviewer_id != reviewer.pk]
+    others = [vote for vote in panel.standing_among(votes) if vote.reviewer_id != reviewer.pk]
+    prefetch_related_objects(others, "reviewer")
     scored, reason = voting.is_scored(item), item.verdict.detail
     if scored and item.verdict.score is not None:  # a piece's reasons are kept from its solver, in the reply
         reason = _reasons_in(exchanges_of(item.verdict).values_list("reply", flat=True).last()) or reason

@@ -106,6 +106,24 @@ class Entry(models.Model):
         return f"{self.item} in {self.queue}"
 
 
+class Voter(models.Model):
+    """Somebody whose vote on a queue's item stands. `panel.refresh` keeps these, to count progress from."""
+
+    queue = models.ForeignKey(Queue, models.CASCADE, related_name="voters", db_index=False)
+    reviewer = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", db_index=False)
+    item = models.ForeignKey(Item, models.CASCADE, related_name="voters")
+    wanted = models.BooleanField()  # the item wants further votes
+
+    class Meta:
+        indexes = [
+            models.Index(name="voters_by_queue", fields=["queue", "reviewer"]),
+            models.Index(name="voters_wanted", fields=["reviewer", "item"], condition=models.Q(wanted=True)),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.reviewer} on {self.item}"
+
+
 class Hold(models.Model):
     """A vote that somebody is about to cast, so that nobody else is asked for it."""
 

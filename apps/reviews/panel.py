@@ -1,18 +1,24 @@
 """What the votes on an item add up to."""
 
+from collections.abc import Iterable
 from statistics import fmean
 
 from apps.grading.graders.abc.reward import penalty_of
 from apps.reviews import rescoring
-from apps.reviews.models import Item, Vote
+from apps.reviews.models import Item, Vote, Voter
 
 # Scores agree if they are within two points of ten, and not on opposite sides of the cut from 2 to 4.
 TOLERANCE = 0.2
 
 
 def standing_votes(item: Item) -> list[Vote]:
-    """Each reviewer's latest, unless they withdrew it. Uses prefetched votes."""
-    latest = {vote.reviewer_id: vote for vote in item.votes.all()}
+    """Uses prefetched votes."""
+    return standing_among(item.votes.all())
+
+
+def standing_among(votes: Iterable[Vote]) -> list[Vote]:
+    """Each reviewer's latest, unless they withdrew it."""
+    latest = {vote.reviewer_id: vote for vote in votes}
     return [vote for vote in latest.values() if vote.verdict != Vote.Choice.WITHDRAWN]
 
 
@@ -30,6 +36,12 @@ def refresh(item: Item) -> None:
     item.save(update_fields=["state", "score", "verdict", "reviewers", "stale"])
     is_wanted = item.state == Item.State.OPEN and not item.stale
     item.entries.update(wanted=item.reviewers - len(votes) if is_wanted else 0)
+    item.voters.all().delete()
+    Voter.objects.bulk_create(
+        Voter(queue_id=queue, reviewer_id=vote.reviewer_id, item=item, wanted=is_wanted)
+        for queue in item.entries.values_list("queue", flat=True)
+        for vote in votes
+    )
     if item.score != before:
         rescoring.apply_votes(item.submission)
 

@@ -20,7 +20,7 @@ Scores = Mapping[tuple[str, str], float]  # by an item's id and hash
 
 @transaction.atomic
 def apply_votes(submission: Submission) -> None:
-    Submission.objects.select_for_update().get(pk=submission.pk)
+    Submission.objects.select_for_update().values("pk").get(pk=submission.pk)
     base = submission.grades.filter(kind=Grade.Kind.OFFICIAL, based_on=None).order_by("pk").last()
     if base is None:
         return

@@ -1,6 +1,6 @@
 """Casting votes, settling disagreements, and who has seen what."""
 
-from django.db import transaction
+from django.db import connection, transaction
 
 from apps.accounts.models import User
 from apps.families import support_for
@@ -12,6 +12,16 @@ from apps.reviews.models import Item, Settlement, Sighting, Vote
 TEXT_LIMIT = 10_000  # characters of a reason or a quotation
 SCORES = {Vote.Choice.PASS: 1.0, Vote.Choice.FAIL: 0.0}
 UNDECIDED = (Vote.Choice.UNSURE, Vote.Choice.BAD_RUBRIC, Vote.Choice.WITHDRAWN)
+# In standard SQL for the reason that `bars.py` gives.
+_SEEN = """
+    SELECT 1 FROM reviews_item i WHERE i.id = %s AND (
+        EXISTS (
+            SELECT 1 FROM reviews_sighting s
+            WHERE s.user_id = %s AND s.submission_id = i.submission_id AND s.item_id IN ('', i.item_id))
+        OR EXISTS (
+            SELECT 1 FROM reviews_vote v WHERE v.reviewer_id = %s AND v.item_id IN (
+                SELECT w.id FROM reviews_item w
+                WHERE w.submission_id = i.submission_id AND w.item_id = i.item_id)))"""
 
 
 def item_for(verdict: Verdict) -> Item:
@@ -77,13 +87,17 @@ def note_sighting(user: User, submission: Submission, item_id: str = "") -> None
 
 def has_seen(user: User, item: Item) -> bool:
     """A vote is its own sighting, also where the item has since been reworded."""
-    wordings = list(item.submission.review_items.filter(item_id=item.item_id))
-    sightings = item.submission.sightings.filter(user=user, item_id__in=["", item.item_id])
-    return sightings.exists() or Vote.objects.filter(reviewer=user, item__in=wordings).exists()
+    with connection.cursor() as cursor:
+        cursor.execute(_SEEN, [item.pk, user.pk, user.pk])
+        return cursor.fetchone() is not None
 
 
 def _lock(item: Item, user: User) -> None:
+    submission, verdict = item.submission, item.verdict
     item.refresh_from_db(from_queryset=Item.objects.select_for_update())
+    item.submission = submission  # these rows never change, so they are not read again
+    if item.verdict_id == verdict.pk:
+        item.verdict = verdict
     if not may_review(user, item.submission):
         raise Failure("Only reviewers and leads review, and nobody reviews their own work.")
 

@@ -214,7 +214,7 @@ def test_the_queries_of_a_vote_do_not_grow_with_the_queue(task, client, lead):
     queue = queue_of(lead, answered(task, "An answer."))
     few = queries()
     queue_of(lead, *(answered(task, f"Answer {number}.") for number in range(5)))
-    assert queries() == few
+    assert queries() == few <= 60
 
 
 def test_other_files_are_shown_as_the_judge_was_given_them(task, client, lead):

@@ -122,3 +122,23 @@ def test_an_item_wants_the_most_reviewers_of_its_queues(tmp_path, lead, reviewer
     if three.job:
         runner.finish(three.job)
     assert (serving.progress(one, lead), submission.grade.reward) == ((0, 0), 1)
+
+
+def test_progress_follows_votes_in_every_queue_that_holds_the_item(tmp_path, judge, lead, reviewer):
+    answered(rubric_task(tmp_path, ["a", "b", "c"]), "An answer.")
+    early = sampled(lead, reviewers=2)
+    first, second, _ = early.items.all()
+    for item, choice in ((first, "pass"), (first, "fail"), (second, "pass")):
+        voting.cast(item, reviewer, choice)
+    late = sampled(lead)
+
+    def progress(user):
+        [counts] = {serving.progress(queue, user) for queue in (early, late)}
+        assert serving.left_in([early, late], user) == {early.pk: counts[1], late.pk: counts[1]}
+        return counts
+
+    assert (progress(reviewer), progress(lead)) == ((2, 1), (0, 3))
+    voting.cast(first, lead, "pass")
+    assert (progress(reviewer), progress(lead)) == ((2, 1), (1, 2))
+    voting.cast(first, reviewer, "withdrawn")
+    assert (progress(reviewer), progress(lead)) == ((1, 2), (1, 2))

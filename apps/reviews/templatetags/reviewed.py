@@ -1,8 +1,12 @@
+from functools import lru_cache
+
 from django import template
+from django.utils.safestring import SafeString
 
 from apps.grading.graders.outcome import BY_PEOPLE
 from apps.grading.models import Grade, Submission
 from apps.reviews import queues
+from apps.tasks import markdown
 
 register = template.Library()
 
@@ -16,6 +20,15 @@ def by_people(grade: Grade | None) -> int:
 @register.filter
 def awaits_people(submission: Submission) -> bool:
     return queues.awaiting(submission).exists()
+
+
+@register.filter
+def markdown_once(text: str) -> SafeString:
+    """A submission's items follow one another, and each shows its answer."""
+    return _rendered(text)
+
+
+_rendered = lru_cache(maxsize=16)(markdown.render)
 
 
 @register.filter

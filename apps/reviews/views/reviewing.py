@@ -59,7 +59,7 @@ def vote(request: HttpRequest, item_id: int) -> HttpResponse:
         return HttpResponse(str(failure), content_type="text/plain; charset=utf-8", status=400)
     if queue is None or cast.verdict == Vote.Choice.WITHDRAWN:
         return _screen(request, ITEMS.get(pk=item.pk), queue)
-    return _screen(request, _serve(request, queue), queue, item.pk)
+    return _screen(request, _serve(request, queue), queue, item)
 
 
 @require_POST
@@ -71,7 +71,9 @@ def skip(request: HttpRequest, item_id: int) -> HttpResponse:
     return _screen(request, _serve(request, queue), queue)
 
 
-def _screen(request: HttpRequest, item: Item | None, queue: Queue | None, voted_on: int = 0) -> HttpResponse:
+def _screen(
+    request: HttpRequest, item: Item | None, queue: Queue | None, voted_on: Item | None = None
+) -> HttpResponse:
     user = signed_in(request)
     context: dict[str, Any] = {"queue": queue, "in_queue": f"?queue={queue.pk}" if queue else ""}
     if item and not is_exposed(user, item.submission.task):
@@ -98,16 +100,18 @@ def _item_facts(item: Item, user: User) -> dict[str, Any]:
     return {**evidence_of(item), "own": own, "told": own, "seen": seen}
 
 
-def _last_vote(user: User, queue: Queue, item_id: int) -> Disclosure | None:
-    votes = Vote.objects.filter(reviewer=user, item__entries__queue=queue)
-    last = item_id or votes.values_list("item", flat=True).last()
+def _last_vote(user: User, queue: Queue, item: Item | None) -> Disclosure | None:
+    if item:
+        return disclose(item, user)
+    last = (
+        Vote.objects.filter(reviewer=user, item__entries__queue=queue).values_list("item", flat=True).last()
+    )
     return disclose(ITEMS.get(pk=last), user) if last else None
 
 
 def _serve(request: HttpRequest, queue: Queue) -> Item | None:
     user = signed_in(request)
-    found = serving.next_item(queue, user, request.session.get(_skips(queue), []))
-    item = ITEMS.get(pk=found.pk) if found else None
+    item = serving.next_item(queue, user, request.session.get(_skips(queue), []), ITEMS)
     if item and request.session.get(_started(queue)):
         _expose(user, item)
     return item
