@@ -52,7 +52,7 @@ def page_speed() -> list[Result]:
         console.stop()
     medians = {query: statistics.median(each) for query, each in times.items()}
     slowest = max(medians, key=medians.__getitem__)
-    detail = f"{TASKS:,} audited tasks; the suspects {medians['']:.0f} ms; the slowest is ?{slowest}"
+    detail = f"{TASKS:,} audited tasks; the suspects {medians['']:.0f} ms; the slowest is /lab/?{slowest}"
     return [_result("health", medians[slowest], 500, "ms", detail)]
 
 

@@ -23,7 +23,7 @@ from tests.support.folders import make_general_task
 from tests.support.needs import ROOT
 
 FEW, MANY, TOOLS = 3, 17, 12  # the dataset's smallest and largest tasks
-START_ROUNDS = 7
+START_ROUNDS = 15
 CALL_ROUNDS, CALLS_PER_ROUND = 10, 20
 PAGE = 50
 CLIENT = ROOT / "tests/systems/official_client.py"
