@@ -2,6 +2,7 @@
 
 import io
 import json
+from abc import abstractmethod
 from typing import Any, ClassVar
 
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field
@@ -21,9 +22,9 @@ class Tool(BaseModel):
     model_config = ConfigDict(extra="forbid")
     name: ClassVar[str]
 
+    @abstractmethod
     def run(self, episode: Episode) -> Result | None:
         """None if the result is a grade, which is still to come."""
-        raise NotImplementedError
 
 
 class Bash(Tool):
