@@ -23,3 +23,8 @@ def decode(content: bytes, among: Sequence[str] = USUAL) -> tuple[str, str]:
     if found is None:
         raise UnicodeError("not text")
     return content.decode(found, "surrogateescape"), codecs.lookup(found).name
+
+
+def without_nul(text: str) -> str:
+    """A browser cannot show a NUL, and not every database stores one."""
+    return text.replace("\0", "\ufffd")

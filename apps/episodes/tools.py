@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
+from apps.decoding import without_nul
 from apps.episodes import documents, events
 from apps.episodes.documents import Document
 from apps.episodes.models import Episode
@@ -42,7 +43,7 @@ def bash(episode: Episode, command: str, timeout: float = BASH_SECONDS, limit: i
             timeout=timeout + 10,
             limit=limit,
         )
-        output = _storable(result.output.decode(errors="replace"))
+        output = without_nul(result.output.decode(errors="replace"))
         if result.dropped:
             output = f"[The first {result.dropped:,} bytes are left out.]\n{output}"
         exit_code = result.exit_code
@@ -72,7 +73,7 @@ def create(episode: Episode, path: str, text: str, *, crlf: bool = False, expect
     """Write a whole file, keeping its mode if it exists, and return its digest."""
     with _call(episode, "create", path=path) as (workspace, logged):
         content = documents.encode(text, crlf)
-        logged["arguments"]["file_text"] = _storable(content.decode())
+        logged["arguments"]["file_text"] = without_nul(content.decode())
         before = b""
         if expected != files.ABSENT:
             with suppress(FileError):
@@ -106,10 +107,6 @@ def insert(episode: Episode, path: str, insert_line: int, text: str) -> None:
         _edit(workspace, path, document, mark + _ended(above) + _ended(text) + below, logged)
 
 
-def _storable(text: str) -> str:
-    return text.replace("\0", "\ufffd")
-
-
 def _lines(text: str) -> list[str]:
     # Not str.splitlines, which also breaks at form feeds and would number lines unlike every editor.
     return io.StringIO(text, newline="\n").readlines()
@@ -127,18 +124,18 @@ def _write(
     workspace: Workspace, path: str, before: bytes, after: bytes, expected: str, logged: dict[str, Any]
 ) -> None:
     files.write(workspace.box, workspace.resolve(path), after, expected)
-    diff = _storable(diffs.hunks(before, after) or "")
+    diff = without_nul(diffs.hunks(before, after) or "")
     logged.update(output=f"Saved {path}.", diff=diff[:LOGGED_OUTPUT])
 
 
 @contextmanager
 def _call(episode: Episode, name: str, **arguments: Any) -> Iterator[tuple[Workspace, dict[str, Any]]]:
     workspace = work_in(episode)
-    arguments = {key: _storable(each) if isinstance(each, str) else each for key, each in arguments.items()}
+    arguments = {key: without_nul(each) if isinstance(each, str) else each for key, each in arguments.items()}
     logged: dict[str, Any] = {"name": name, "arguments": arguments, "output": "", "error": False}
     try:
         yield workspace, logged
     except Failure as failure:
-        events.log(episode, "tool", **{**logged, "output": _storable(str(failure)), "error": True})
+        events.log(episode, "tool", **{**logged, "output": without_nul(str(failure)), "error": True})
         raise
     events.log(episode, "tool", **logged)

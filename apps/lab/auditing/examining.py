@@ -9,6 +9,7 @@ from functools import partial
 from django.db import transaction
 from django.utils import timezone
 
+from apps.decoding import without_nul
 from apps.families import support_for
 from apps.grading import versions
 from apps.grading.graders.rubric.scoring import PASS
@@ -244,4 +245,4 @@ def _supersedes(result: TaskAudit, states: dict[str, str], other: TaskAudit) -> 
 
 
 def _text(words: str) -> str:
-    return words.replace("\0", "\ufffd").encode(errors="replace").decode()
+    return without_nul(words).encode(errors="replace").decode()
