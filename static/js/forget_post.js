@@ -1,2 +1,3 @@
-// A reload then asks for the page, and does not send its form again.
-history.replaceState(null, "", location.href);
+// A reload then asks for a page, and does not send the form again: this page, unless it names another.
+const instead = document.querySelector("a[data-on-reload]");
+history.replaceState(null, "", instead?.href ?? location.href);

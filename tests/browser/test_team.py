@@ -53,8 +53,7 @@ def invite(page, role):
     go(page, "People")
     page.locator("select[name=role]").select_option(role)
     page.locator("form[action$='invitations/'] button").click()
-    page.wait_for_url("**/invitations/")
-    return re.search(r"http://[\d.:]+/join/[\w-]+/", page.content())[0]
+    return page.get_by_label("Link", exact=True).input_value()
 
 
 def join(page, link, name):
