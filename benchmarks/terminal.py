@@ -17,9 +17,9 @@ from django.conf import settings
 
 from apps.sandboxes.engine import connection
 from benchmarks.wire import Ours, Ttyd, Wire
-from tests.support.console import Console, free_port
+from tests.support.console import Console
 from tests.support.engine import remove_what_was_made
-from tests.support.needs import eventually
+from tests.support.needs import eventually, free_port
 from tests.support.solver import Solver
 
 TASK = "sample-code-slugify"

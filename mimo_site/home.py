@@ -11,8 +11,7 @@ from filelock import FileLock
 
 
 def secret_key(home: Path) -> str:
-    """Create the folder, private to its owner, and return the key kept in it."""
-    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    """The key kept in the folder, which is made on first use."""
     path = home / "secret_key"
     if not path.exists():
         with FileLock(home / "prepare.lock"):

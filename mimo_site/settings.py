@@ -1,6 +1,7 @@
 """Every setting comes from the environment; docs/settings.md describes them."""
 
 from pathlib import Path
+from typing import Any
 
 import environ
 import platformdirs
@@ -43,7 +44,11 @@ MIMO_JUDGE_SECONDS: float = env.float("MIMO_JUDGE_SECONDS", 180)
 MIMO_JUDGE_PARALLEL: int = max(1, env.int("MIMO_JUDGE_PARALLEL", 8))
 MIMO_REVIEWERS: int = max(1, env.int("MIMO_REVIEWERS", 1))
 
-SECRET_KEY = secret_key(MIMO_HOME)
+DATABASE_URL: str = env.str("DATABASE_URL", "")
+REDIS_URL: str = env.str("REDIS_URL", "")
+
+MIMO_HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
+SECRET_KEY = env.str("MIMO_SECRET_KEY", "") or secret_key(MIMO_HOME)
 DEBUG = env.bool("MIMO_DEBUG", False)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("MIMO_ALLOWED_HOSTS", default=[])]
 CSRF_TRUSTED_ORIGINS = env.list("MIMO_TRUSTED_ORIGINS", default=[])
@@ -103,7 +108,7 @@ TEMPLATES = [
     }
 ]
 
-DATABASES = {
+DATABASES: dict[str, dict[str, Any]] = {
     "default": {
         "ENGINE": "mimo_site.sqlite",
         "NAME": MIMO_HOME / "console.sqlite3",
@@ -114,9 +119,11 @@ DATABASES = {
         },
     }
 }
+if DATABASE_URL:
+    DATABASES["default"] = env.db_url_config(DATABASE_URL, engine="mimo_site.postgres")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-MEDIA_ROOT = MIMO_HOME / "files"
+MEDIA_ROOT = Path(env.str("MIMO_FILES_DIR", "") or MIMO_HOME / "files").expanduser().resolve()
 STORAGES = {
     "default": {"BACKEND": "mimo_site.storage.DurableStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},

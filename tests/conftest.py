@@ -9,6 +9,7 @@ pytest_plugins = [
     "tests.support.engine",
     "tests.support.helper",
     "tests.support.judge",
+    "tests.support.services",
     "tests.support.toys",
 ]
 

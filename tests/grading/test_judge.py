@@ -18,8 +18,8 @@ from apps.jobs.errors import Cancelled, Failure
 from apps.tasks.rubrics import RubricItem
 from mimo_site import diagnosis
 from tests.grading.rubrics import client, llm
-from tests.support.console import free_port
 from tests.support.judge import HANG, KEY, Prompt, Reply, ScriptedJudge, error, says, verdict
+from tests.support.needs import free_port
 
 
 def question(id="total", answer="It is 12.", **options):

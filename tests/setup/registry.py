@@ -16,8 +16,7 @@ from pathlib import Path
 
 import requests
 
-from tests.support.console import free_port
-from tests.support.needs import eventually, missing
+from tests.support.needs import eventually, free_port, missing
 
 OCI = "application/vnd.oci.image"
 

@@ -10,7 +10,7 @@ from apps.sandboxes.engine import connection, private
 from apps.sandboxes.engine.build import describe
 from apps.sandboxes.errors import SandboxError
 from apps.sandboxes.local_images import BASE, ensure_base, ensure_built
-from tests.support.console import free_port
+from tests.support.needs import free_port
 
 TOOLS = "python -m pytest --version && git --version && command -v python3 pytest less nano vi ps && uname -m"
 

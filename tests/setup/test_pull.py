@@ -18,8 +18,7 @@ from apps.sandboxes.engine.pull_errors import explained
 from apps.sandboxes.errors import NoEngine, SandboxError
 from tests.setup.conftest import private_engine_in
 from tests.setup.registry import Front, layer_of
-from tests.support.console import free_port
-from tests.support.needs import eventually, missing
+from tests.support.needs import eventually, free_port, missing
 
 MB = 10**6
 

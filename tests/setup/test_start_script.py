@@ -9,8 +9,7 @@ import requests
 
 from apps.sandboxes.engine import private
 from tests.setup.checkout import copy_checkout, outside_environment, run
-from tests.support.console import free_port
-from tests.support.needs import eventually
+from tests.support.needs import eventually, free_port
 
 
 @pytest.fixture

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import socket
 import sqlite3
 import subprocess
 import sys
@@ -14,18 +13,12 @@ from pathlib import Path
 import pytest
 import requests
 
-from tests.support.needs import ROOT, eventually
+from tests.support.needs import ROOT, eventually, free_port
 
 NOT_INHERITED = ("DJANGO_", "OPENAI_", "CHAT_", "MIMO_JUDGE_")  # a console has a judge only if given one
 
 # Tests ask no public registry for anything that they can make here.
 NO_PULLS = {"MIMO_BASE_IMAGE": "", "MIMO_HELPER_BASE_IMAGE": ""}
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
 
 
 class Console:
