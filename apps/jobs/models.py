@@ -29,9 +29,13 @@ class Job(models.Model):
     error = models.TextField(blank=True)
     cancel_requested = models.BooleanField(default=False)
     runs = models.PositiveIntegerField(default=0)
+    waits = models.PositiveIntegerField(default=0, db_default=0)  # the runs that an outage ended
+    not_before = models.DateTimeField(null=True)
     lease_until = models.DateTimeField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
     finished_at = models.DateTimeField(null=True)
+
+    may_wait = False  # whether an outage would put this run off, and not fail it
 
     def __str__(self) -> str:
         return f"{self.kind} {self.pk}"

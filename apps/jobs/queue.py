@@ -25,19 +25,21 @@ failed = Signal()  # job; sent inside the transaction that marks it failed or ca
 class Kind:
     work: Work
     lane: Lane
+    patient: bool = False
 
 
 KINDS: dict[str, Kind] = {}
 
 
-def handler(kind: str, lane: Lane) -> Callable[[Work], Work]:
+def handler(kind: str, lane: Lane, *, patient: bool = False) -> Callable[[Work], Work]:
     """Declare a kind of job, in an app's `jobs.py`.
 
     The function must be safe to run again after a crash. What it returns is stored as JSON in `result`.
+    Every job waits out a full disk. A `patient` one waits out any outage.
     """
 
     def register(work: Work) -> Work:
-        KINDS[kind] = Kind(work, lane)
+        KINDS[kind] = Kind(work, lane, patient)
         return work
 
     return register

@@ -15,6 +15,7 @@ from django.utils import timezone
 
 from apps.jobs.errors import Cancelled, Failure
 from apps.jobs.models import Job
+from apps.jobs.outages import PATIENCE, DiskFull, Outage, is_disk_full, outage_behind
 from apps.jobs.progress import Progress, silent
 from apps.jobs.queue import KINDS, changed, failed
 
@@ -27,41 +28,47 @@ MAX_RUNS = 5  # a job that keeps killing its process must not do so for ever
 UNEXPECTED = "The console met an unexpected error. The server's log has the details."
 
 
-def claimable() -> QuerySet[Job]:
+def claimable(*, early: bool = False) -> QuerySet[Job]:
+    due = Q() if early else Q(not_before=None) | Q(not_before__lte=timezone.now())
     abandoned = Q(state=Job.State.RUNNING, lease_until__lt=timezone.now())
-    return Job.objects.filter(Q(state=Job.State.QUEUED) | abandoned)
+    return Job.objects.filter(Q(due, state=Job.State.QUEUED) | abandoned)
 
 
-def run(job_id: UUID, echo: Progress = silent) -> None:
+def run(job_id: UUID, echo: Progress = silent, *, may_wait: bool = True) -> None:
     """Run the job here, unless it is finished or another process holds it."""
     with transaction.atomic():
         claim = {"state": Job.State.RUNNING, "runs": F("runs") + 1, "lease_until": timezone.now() + LEASE}
-        if not claimable().filter(pk=job_id).update(**claim):
+        if not claimable(early=not may_wait).filter(pk=job_id).update(**claim):
             return
         job = Job.objects.get(pk=job_id)
+    job.may_wait = may_wait and timezone.now() - job.created_at < PATIENCE
     try:
         if job.cancel_requested:
             raise Cancelled
-        if job.runs > MAX_RUNS:
+        if job.runs - job.waits > MAX_RUNS:
             raise Failure(f"This work was interrupted {MAX_RUNS} times. The server's log may say why.")
         with _renewing(job):
             result = KINDS[job.kind].work(job, _reporter(job, echo))
     except Cancelled:
         _finish(job, Job.State.CANCELLED)
-    except Failure as failure:
-        _finish(job, Job.State.FAILED, error=str(failure))
-    except Exception:
-        # An unforeseen message could quote hidden material, so it goes to the log alone.
-        logger.exception("Job %s failed", job)
-        _finish(job, Job.State.FAILED, error=UNEXPECTED)
+    except Exception as error:
+        outage = outage_behind(error)
+        if outage and job.may_wait and (isinstance(outage, DiskFull) or KINDS[job.kind].patient):
+            _put_off(job, outage)
+        elif outage or isinstance(error, Failure):
+            _finish(job, Job.State.FAILED, error=str(error if isinstance(error, Failure) else outage))
+        else:
+            # An unforeseen message could quote hidden material, so it goes to the log alone.
+            logger.exception("Job %s failed", job)
+            _finish(job, Job.State.FAILED, error=UNEXPECTED)
     else:
         _finish(job, Job.State.DONE, result=result)
 
 
 def finish(job: Job, echo: Progress = silent) -> Job:
-    """Run the job in this thread or, if a server took it first, follow it to its end."""
+    """Run the job in this thread or, if a server took it first, follow it to its end. An outage fails it."""
     while True:
-        run(job.pk, echo)
+        run(job.pk, echo, may_wait=False)
         job.refresh_from_db()
         if not job.is_open:
             return job
@@ -75,12 +82,31 @@ def _held(job: Job) -> QuerySet[Job]:
 
 
 def _finish(job: Job, state: Job.State, **fields: Any) -> None:
-    with transaction.atomic():
-        if not _held(job).update(state=state, finished_at=timezone.now(), lease_until=None, **fields):
-            return
-        job.refresh_from_db()
-        if state != Job.State.DONE:
-            failed.send(Job, job=job)
+    _release(job, state, finished_at=timezone.now(), **fields)
+
+
+def _put_off(job: Job, outage: Outage) -> None:
+    due = timezone.now() + outage.pause(job.waits)
+    waiting = {"waits": job.waits + 1, "not_before": due, "label": outage.label[:200]}
+    _release(job, Job.State.QUEUED, **waiting, done=None, total=None)
+
+
+def _release(job: Job, state: Job.State, **fields: Any) -> None:
+    """On a full disk this holds on until it can write, or else the run would count as a crash."""
+    held = _held(job)
+    while True:
+        try:
+            with transaction.atomic():
+                if not held.update(state=state, lease_until=None, **fields):
+                    return
+                job.refresh_from_db()
+                if state in (Job.State.FAILED, Job.State.CANCELLED):
+                    failed.send(Job, job=job)
+            break
+        except DatabaseError as error:
+            if not (job.may_wait and is_disk_full(error)):
+                raise
+        time.sleep(1)
     changed.send(Job, job=job)
 
 

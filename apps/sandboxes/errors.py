@@ -1,12 +1,15 @@
 from apps.jobs.errors import Failure
+from apps.jobs.outages import Outage
 
 
 class SandboxError(Failure):
     """The engine could not do what was asked."""
 
 
-class NoEngine(SandboxError):
+class NoEngine(SandboxError, Outage):
     """No container engine answers."""
+
+    label = "The container engine does not answer. This goes on by itself when it returns."
 
 
 class Defective(SandboxError):

@@ -1,3 +1,4 @@
+import errno
 from datetime import timedelta
 
 import pytest
@@ -6,12 +7,13 @@ from django.utils import timezone
 from apps.jobs import queue, runner
 from apps.jobs.errors import Failure
 from apps.jobs.models import Job
+from apps.jobs.outages import PATIENCE, Outage
 
 
 @pytest.fixture
 def job_for(db, monkeypatch):
-    def make(work, **options):
-        monkeypatch.setitem(queue.KINDS, "test", queue.Kind(work, "interactive"))
+    def make(work, patient=False, **options):
+        monkeypatch.setitem(queue.KINDS, "test", queue.Kind(work, "interactive", patient=patient))
         return queue.enqueue("test", **options)
 
     return make
@@ -33,6 +35,35 @@ def test_a_job_runs_once_and_keeps_its_result(job_for):
 def test_only_a_foreseen_failure_is_shown(job_for):
     assert runner.finish(job_for(raising(Failure("No disk.")))).error == "No disk."
     assert runner.finish(job_for(raising(KeyError("a secret")))).error == runner.UNEXPECTED
+
+
+def test_an_outage_puts_a_patient_job_off_without_using_it_up(job_for):
+    job, pauses = job_for(raising(Outage("It is away.")), patient=True), []
+    for _ in range(runner.MAX_RUNS + 2):
+        Job.objects.update(not_before=timezone.now())
+        runner.run(job.pk)
+        job.refresh_from_db()
+        pauses.append(job.not_before - timezone.now())
+    assert (job.state, job.label, job.waits) == ("queued", Outage.label, runner.MAX_RUNS + 2)
+    assert pauses[0] < pauses[-1] <= Outage.longest_pause
+    assert not runner.claimable().exists()
+    Job.objects.update(not_before=None, created_at=timezone.now() - PATIENCE)
+    runner.run(job.pk)
+    assert Job.objects.values_list("state", "error").get() == ("failed", "It is away.")
+
+
+@pytest.mark.parametrize(
+    ("error", "state"), [(Outage("It is away."), "failed"), (OSError(errno.ENOSPC, "No space"), "queued")]
+)
+def test_any_other_job_waits_only_for_the_disk(job_for, error, state):
+    runner.run(job_for(raising(error)).pk)
+    assert Job.objects.get().state == state
+
+
+def test_a_command_waits_out_no_outage(job_for):
+    job = job_for(raising(OSError(errno.ENOSPC, "No space")), patient=True)
+    runner.run(job.pk)
+    assert "disk is full" in runner.finish(job).error
 
 
 def test_a_job_is_taken_over_only_once_its_lease_has_lapsed(job_for):
