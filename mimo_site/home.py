@@ -1,6 +1,7 @@
 """MIMO_HOME, the folder that holds everything an installation stores."""
 
 import secrets
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from django.conf import settings
@@ -23,8 +24,16 @@ def secret_key(home: Path) -> str:
     return path.read_text().strip()
 
 
+def _schema_lock() -> AbstractContextManager[object]:
+    if connection.vendor == "sqlite":
+        return FileLock(settings.MIMO_HOME / "prepare.lock")
+    from mimo_site.postgres.migrating import schema_lock  # psycopg is slow to load
+
+    return schema_lock()
+
+
 def migrate() -> None:
-    with FileLock(settings.MIMO_HOME / "prepare.lock"):
+    with _schema_lock():
         executor = MigrationExecutor(connection)
         if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
             return

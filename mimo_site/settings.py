@@ -121,6 +121,9 @@ DATABASES: dict[str, dict[str, Any]] = {
 }
 if DATABASE_URL:
     DATABASES["default"] = env.db_url_config(DATABASE_URL, engine="mimo_site.postgres")
+    DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {
+        "max_size": max(2, env.int("MIMO_DATABASE_CONNECTIONS", 10))
+    }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 MEDIA_ROOT = Path(env.str("MIMO_FILES_DIR", "") or MIMO_HOME / "files").expanduser().resolve()
