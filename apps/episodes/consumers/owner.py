@@ -1,8 +1,10 @@
 import asyncio
-from collections.abc import Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import suppress
 from typing import Any
 
 from channels.consumer import get_handler_name
+from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
 
 from apps.accounts.sockets import socket_user
@@ -15,6 +17,16 @@ class OwnerConsumer(AsyncWebsocketConsumer):
     """A socket that only the episode's solver may hold, unless `own_episode` is overridden."""
 
     tasks: tuple[asyncio.Task[None], ...] = ()
+
+    async def __call__(
+        self, scope: dict[str, Any], receive: Callable[[], Awaitable[Any]], send: object
+    ) -> None:
+        # No socket has a channel of its own, so none depends on Redis. With only the socket to wait for, a
+        # keystroke is also spared the task that Channels would make for each message.
+        self.scope, self.base_send = scope, send
+        with suppress(StopConsumer):
+            while True:
+                await self.dispatch(await receive())
 
     async def dispatch(self, message: dict[str, Any]) -> None:
         # Channels would first tidy database connections on one shared thread, and a keystroke would wait
@@ -50,6 +62,6 @@ class OwnerConsumer(AsyncWebsocketConsumer):
         self.tasks += (asyncio.create_task(run()),)
 
 
-class NoSuchSocket(AsyncWebsocketConsumer):
+class NoSuchSocket(OwnerConsumer):
     async def connect(self) -> None:
         await self.close()

@@ -1,10 +1,7 @@
 import asyncio
 import json
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-from channels.exceptions import StopConsumer
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from apps.episodes import lifecycle
@@ -37,16 +34,6 @@ class TerminalConsumer(OwnerConsumer):
     viewer: Viewer
     typed = False
     read_only = False
-
-    async def __call__(
-        self, scope: dict[str, Any], receive: Callable[[], Awaitable[Any]], send: object
-    ) -> None:
-        # The channel layer drops messages, so terminal bytes never pass through it. With only the socket to
-        # wait for, a keystroke is also spared the task that Channels would make for each message.
-        self.scope, self.base_send = scope, send
-        with suppress(StopConsumer):
-            while True:
-                await self.dispatch(await receive())
 
     async def connect(self) -> None:
         terminal_id = await off_loop(self.own_terminal)

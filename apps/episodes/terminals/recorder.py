@@ -4,6 +4,7 @@ import asyncio
 import logging
 from contextlib import suppress
 
+from apps.episodes import notices
 from apps.episodes.loop import off_loop
 from apps.episodes.terminals import tabs
 from apps.episodes.terminals.session import Session
@@ -28,6 +29,10 @@ class Recorder:
         self._wake.set()
 
     async def run(self, name: str) -> None:
+        with notices.listening(None, self.wake):
+            await self._make_rounds(name)
+
+    async def _make_rounds(self, name: str) -> None:
         while not self._stopping:
             self._wake.clear()
             try:
