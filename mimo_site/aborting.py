@@ -1,21 +1,32 @@
-"""Daphne's server, mended for a response that fails after it has begun."""
+"""Daphne's server, mended for a body that is too long, and for a response that fails after it has begun."""
 
 from typing import Any
 
 from daphne.http_protocol import WebRequest
 from daphne.server import Server
 
+from mimo_site.bodies import intake
+
 
 class AbortingServer(Server):
-    """Resets such a response's connection, so that no client or proxy takes its part for the whole.
+    """Resets a failed response's connection, so that no client or proxy takes its part for the whole.
 
     Daphne would try to send an error page. That raises, which leaves the client waiting for ever, and ends
     the loop in which Daphne forgets closed connections.
     """
 
+    def __init__(self, application: intake.Application, **options: Any) -> None:
+        super().__init__(intake.reading_stored_bodies(application), **options)
+
+    def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
+        return super().create_application(
+            protocol, {**scope, intake.BODY: getattr(protocol, intake.BODY, None)}
+        )
+
     def protocol_connected(self, protocol: Any) -> None:
         super().protocol_connected(protocol)
         if isinstance(protocol, WebRequest):
+            intake.Intake(protocol)
             send_error_page = protocol.handle_exception
 
             def handle_exception(exception: BaseException) -> None:

@@ -9,6 +9,7 @@ def health(request: HttpRequest) -> HttpResponse:
     return HttpResponse("ok\n", content_type="text/plain")
 
 
+handler400 = "mimo_site.bodies.refusals.bad_request"
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="tasks:list"), name="home"),
     path("healthz", health, name="health"),

@@ -17,7 +17,11 @@ def socket_user(scope: dict[str, Any]) -> User | None:
     headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
     if not _from_our_page(headers.get("origin", ""), headers.get("host", "")):
         return None
-    key = parse_cookie(headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME)
+    return cookie_user(headers.get("cookie", ""))
+
+
+def cookie_user(header: str) -> User | None:
+    key = parse_cookie(header).get(settings.SESSION_COOKIE_NAME)
     session = import_module(settings.SESSION_ENGINE).SessionStore(key)
     user = get_user(SimpleNamespace(session=session))  # type: ignore[arg-type]
     return user if isinstance(user, User) else None

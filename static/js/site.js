@@ -41,7 +41,23 @@
   }
   addEventListener("toast", (event) => complain(event.detail));
   addEventListener("htmx:sendError", () => complain("The server does not answer. Check that it is running."));
-  addEventListener("htmx:responseError", (event) =>
-    complain(`The server answered with error ${event.detail.xhr.status}. Reload the page and try again.`),
-  );
+  addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
+    const explained = [413, 507].includes(xhr.status) && xhr.getResponseHeader("Content-Type") === "application/json";
+    if (explained) complain(JSON.parse(xhr.responseText).error);
+    else complain(`The server answered with error ${xhr.status}. Reload the page and try again.`);
+  });
+
+  // The server would refuse these too, but on another page, and only once the browser has sent them.
+  function refuseExcess(event) {
+    const { mostBytes, tooLarge, mostFiles, tooMany } = event.target.dataset;
+    if (!mostBytes) return;
+    const files = [...event.target.querySelectorAll("[type=file]")].flatMap((input) => [...input.files]);
+    const size = files.reduce((sum, file) => sum + file.size, 0);
+    const refusal = size > mostBytes ? tooLarge : files.length > mostFiles && tooMany;
+    if (!refusal) return;
+    event.preventDefault();
+    event.stopPropagation();
+    complain(refusal);
+  }
+  addEventListener("submit", refuseExcess, { capture: true });
 })();
