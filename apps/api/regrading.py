@@ -7,6 +7,7 @@ from apps.accounts.models import User
 from apps.grading import submissions
 from apps.grading.graders import endpoints
 from apps.grading.models import Grade, Submission
+from apps.jobs import queue
 from apps.jobs.models import Job
 
 
@@ -28,5 +29,6 @@ def request(submission: Submission, owner: User | None = None) -> Job | None:
     """The job that is grading it, a new one, or none if grading again would not help."""
     current = Submission.objects.select_for_update().get(pk=submission.pk)
     if job := open_job(current):
+        queue.hurry(job)
         return job
     return submissions.request_grade(current, owner) if could_help(current.grade) else None

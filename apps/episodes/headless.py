@@ -98,6 +98,6 @@ def end_abandoned() -> None:
 
 def wait(episode: Episode, progress: Progress = silent) -> None:
     """Run the episode's jobs in this process, or follow them if a server has taken them."""
-    while episode.job and episode.state in (State.STARTING, State.SUBMITTING):
+    while episode.job and (episode.state in (State.STARTING, State.SUBMITTING) or episode.awaits_grade):
         runner.finish(episode.job, progress)
         episode.refresh_from_db()

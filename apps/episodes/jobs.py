@@ -9,13 +9,14 @@ from apps.episodes import calls, continuing, events, lifecycle, submitting
 from apps.episodes.models import Episode, State
 from apps.episodes.transitions import announce, changing, enter
 from apps.families import set_up_of
-from apps.grading.grades import graded
-from apps.grading.models import Grade
+from apps.grading.grades import awaiting_judge, graded
+from apps.grading.models import Grade, Submission
 from apps.jobs import queue
 from apps.jobs.models import Job
 from apps.jobs.progress import Progress
 from apps.sandboxes import live
 from apps.sandboxes.freeze import freeze
+from apps.sandboxes.outages import minding_engine
 
 
 @queue.handler("start_episode", "interactive")
@@ -41,9 +42,10 @@ def make_ready(job: Job, start: Callable[[Episode], None]) -> None:
             events.log(episode, "ready", events.CONSOLE)
 
 
-@queue.handler("freeze_episode", "interactive")
+@queue.handler("freeze_episode", "interactive", patient=True)
 def freeze_episode(job: Job, progress: Progress) -> None:
-    submitting.freeze_and_store(job, _episode(job), progress)
+    with minding_engine(job):
+        submitting.freeze_and_store(job, _episode(job), progress)
 
 
 @queue.handler("keep_changes", "interactive")
@@ -87,6 +89,12 @@ def take_grade(grade: Grade, **signal: Any) -> None:
     if grade.kind == Grade.Kind.OFFICIAL:
         for episode in grade.submission.episodes.all():
             submitting.apply_grade(episode, grade)
+
+
+@receiver(awaiting_judge)
+def await_judge(job: Job, submission: Submission, **signal: Any) -> None:
+    for episode in job.episodes.all():
+        submitting.accept_ungraded(episode, job, submission)
 
 
 def _episode(job: Job) -> Episode:

@@ -127,6 +127,10 @@ class Episode(models.Model):
     def grade(self) -> Grade | None:
         return self.accepted.grade if self.accepted else None
 
+    @property
+    def awaits_grade(self) -> bool:
+        return self.state == State.SUBMITTED and self.job is not None and self.job.is_open
+
 
 class Assessment(Immutable):
     """What a solver thought of an episode before they saw its score."""

@@ -5,7 +5,7 @@ from apps.episodes.errors import WrongState
 from apps.episodes.models import Episode, State
 from apps.episodes.transitions import announce, changing, enter, require
 from apps.grading import submissions
-from apps.grading.models import Grade
+from apps.grading.models import Grade, Submission
 from apps.jobs import queue
 from apps.jobs.errors import Failure
 from apps.jobs.models import Job
@@ -87,12 +87,21 @@ def apply_grade(episode: Episode, grade: Grade) -> None:
         )
 
 
+def accept_ungraded(episode: Episode, job: Job, submission: Submission) -> None:
+    """The judge may be away for hours, and must hold up neither the solver nor a sandbox's place."""
+    with changing(episode):
+        if episode.state == State.SUBMITTING and episode.job_id == job.pk:
+            episode.accepted = submission
+            enter(episode, State.SUBMITTED)
+
+
 def regrade(episode: Episode) -> None:
     """Only where there is no reward, so that a flaky test cannot be rolled until it passes."""
     with changing(episode):
         if episode.withholds_score:
             raise WrongState("Answer the questions about this episode first.")
         if episode.job and episode.job.is_open:
+            queue.hurry(episode.job)
             return
         if episode.accepted is None or (episode.grade and episode.grade.status == Grade.Status.GRADED):
             raise WrongState("Only a submission that has no reward can be graded again from here.")

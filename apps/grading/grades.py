@@ -2,6 +2,7 @@
 
 import gzip
 from collections.abc import Collection, Sequence
+from contextlib import nullcontext
 from dataclasses import asdict
 from typing import TypeVar
 
@@ -13,18 +14,23 @@ from django.dispatch import Signal
 from apps.families import support_for
 from apps.grading import versions
 from apps.grading.graders import outcome as graders
+from apps.grading.graders.judge import JudgeDown
 from apps.grading.graders.outcome import Outcome
+from apps.grading.journal import StoredJournal
 from apps.grading.models import Effects, Exchange, Grade, Step, Submission, Verdict
 from apps.grading.repeating import repeatable
 from apps.grading.trials import spec_of, trial_of
 from apps.jobs.errors import Failure
 from apps.jobs.models import Job
+from apps.jobs.outages import is_disk_full, outage_behind
 from apps.jobs.progress import Progress
 from apps.sandboxes.frozen import TooLarge
+from apps.sandboxes.outages import minding_engine
 
 Row = TypeVar("Row", bound=models.Model)
 
 graded = Signal()  # grade; sent inside the transaction that inserts it
+awaiting_judge = Signal()  # job, submission; the work was fit to grade, and only the judge is missing
 
 
 def run_grader(
@@ -38,19 +44,31 @@ def run_grader(
     """With `only`, the other items repeat comparable verdicts: those of `like`, or else the latest."""
     if Grade.objects.filter(job=job).exists():
         return
+    journal = StoredJournal(submission, str(job.pk) if terms else Grade.Kind.OFFICIAL)
     terms = terms or versions.official(submission)
-    trial = trial_of(submission, terms, progress)
+    trial = trial_of(submission, terms, progress, journal, patient=job.may_wait)
     if only:
         trial.earlier = repeatable(submission, terms, only, like)
-    record(job, submission, terms, outcome_of(submission, terms, trial), trial.steps)
-
-
-def outcome_of(submission: Submission, terms: versions.Terms, trial: graders.Trial) -> Outcome:
     try:
-        return support_for(submission.task).grader(spec_of(submission, terms), trial)
+        outcome = outcome_of(submission, terms, trial, job)
+    except JudgeDown:
+        awaiting_judge.send(Job, job=job, submission=submission)
+        raise
+    record(job, submission, terms, outcome, trial.steps, journal=journal)
+
+
+def outcome_of(
+    submission: Submission, terms: versions.Terms, trial: graders.Trial, job: Job | None = None
+) -> Outcome:
+    """An outage is a fault, unless there is a `job` that can wait for it to end."""
+    try:
+        with minding_engine(job) if job else nullcontext():
+            return support_for(submission.task).grader(spec_of(submission, terms), trial)
     except TooLarge as excess:
         return Outcome("rejected", f"{excess} Delete some files, and submit again.")
     except Failure as failure:
+        if is_disk_full(failure) or (job and job.may_wait and outage_behind(failure)):
+            raise
         return Outcome("fault", str(failure))
 
 
@@ -77,6 +95,7 @@ def record(
     outcome: Outcome,
     steps: list[graders.Step],
     based_on: Grade | None = None,
+    journal: StoredJournal | None = None,
 ) -> None:
     """Insert the job's grade, unless an earlier run of the job did."""
     outputs = [_store_output(job, step) for step in steps]
@@ -105,6 +124,8 @@ def record(
             breakdown=outcome.breakdown,
         )
         _store_verdicts(grade, outcome.items)
+        if journal and outcome.items:
+            journal.clear()
         if outcome.effects is not None:
             Effects.objects.create(grade=grade, content=outcome.effects)
         Step.objects.bulk_create(

@@ -11,7 +11,7 @@ from apps.jobs.queue import failed, handler
 from apps.tasks.models import Amendment
 
 
-@handler("grade", "grading")
+@handler("grade", "grading", patient=True)
 def grade(job: Job, progress: Progress) -> None:
     submission, only = _submission(job), job.arguments.get("only", ())
     like = submission.grades.filter(pk=job.arguments["like"]).first() if only else None

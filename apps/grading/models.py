@@ -189,6 +189,28 @@ class Exchange(Immutable):
         return self.problem or "a verdict"
 
 
+class Attempt(models.Model):
+    """An exchange that no grade holds yet."""
+
+    submission = models.ForeignKey(Submission, models.PROTECT, related_name="+")
+    run = models.CharField(max_length=64)
+    digest = models.CharField(max_length=64)  # of the request
+    request = models.JSONField()
+    status = models.IntegerField(null=True)
+    reply = models.TextField(blank=True)
+    problem = models.TextField(blank=True)
+    input_tokens = models.BigIntegerField(null=True)
+    output_tokens = models.BigIntegerField(null=True)
+    seconds = models.FloatField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.problem or "a verdict"
+
+
 class Effects(Immutable):
     """What the work changed in the workspace and in the systems' tables. Hidden from solvers."""
 

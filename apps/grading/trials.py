@@ -8,7 +8,7 @@ from django.conf import settings
 
 from apps.families import set_up_of
 from apps.grading.graders import endpoints
-from apps.grading.graders.judge import Judge
+from apps.grading.graders.judge import Journal, Judge
 from apps.grading.graders.outcome import Item, Materials, Trial
 from apps.grading.graders.rubric.evidence import ANSWER, files_of
 from apps.grading.models import Grade, Submission, Verdict
@@ -31,7 +31,13 @@ def spec_of(submission: Submission, terms: Terms) -> Spec:
     return amendments.amended_spec(submission.revision.spec, terms.changes)
 
 
-def trial_of(submission: Submission, terms: Terms, progress: Progress) -> Trial:
+def trial_of(
+    submission: Submission,
+    terms: Terms,
+    progress: Progress,
+    journal: Journal | None = None,
+    patient: bool = False,
+) -> Trial:
     snapshot = submission.snapshot
     stage = ""
 
@@ -75,7 +81,13 @@ def trial_of(submission: Submission, terms: Terms, progress: Progress) -> Trial:
         options=terms.version.options,
         changes=terms.changes,
         begun_at=_begun_at(snapshot.sandbox) if snapshot else 0,
-        judge=Judge(endpoint, settings.MIMO_JUDGE_SECONDS, settings.MIMO_JUDGE_PARALLEL)
+        judge=Judge(
+            endpoint,
+            settings.MIMO_JUDGE_SECONDS,
+            settings.MIMO_JUDGE_PARALLEL,
+            journal=journal,
+            patient=patient,
+        )
         if endpoint
         else None,
         earlier=_earlier(submission, terms),

@@ -51,6 +51,11 @@ def enqueue(kind: str, *, owner: User | None = None, **arguments: Any) -> Job:
     return job
 
 
+def hurry(job: Job) -> None:
+    """Cut short the pause of a job that is waiting out an outage."""
+    Job.objects.filter(pk=job.pk).update(not_before=None)
+
+
 def cancel(job: Job) -> None:
     """A running job stops at its next progress report."""
     with transaction.atomic():

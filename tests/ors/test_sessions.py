@@ -202,7 +202,8 @@ def test_a_grade_that_no_judge_completes_is_an_error(has_judge, composing, reque
     result = composing.call("submit", abc=TUNE)
     episode = Episode.objects.get()
     assert result["fault"].startswith("There is no reward.") and str(episode.accepted_id) in result["fault"]
-    assert (episode.grade.reward, episode.accepted.answer) == (None, TUNE)
+    assert (episode.accepted.answer, episode.awaits_grade) == (TUNE, has_judge)
+    assert not episode.accepted.grades.exclude(reward=None).exists()
 
 
 def test_a_models_submission_is_graded_again_and_reviewed(composing, client, judge, lead):

@@ -13,6 +13,11 @@ from apps.reviews.voting import note_sighting
 def result_of(episode: Episode) -> Result:
     """Only the grade's own row is read, all of which a solver may see."""
     grade = Grade.objects.filter(job=episode.job_id).first()
+    if grade is None and episode.accepted_id:
+        raise Fault(
+            "There is no reward. The judge is not answering. "
+            f"The work is kept as submission {episode.accepted_id}, and will be graded when it returns."
+        )
     if grade is None:
         return results.failure(episode.reason or "Nothing was submitted. Submit again.")
     ids: dict[str, Any] = {"episode": str(episode.pk), "submission": str(grade.submission_id)}

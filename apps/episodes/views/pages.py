@@ -8,6 +8,7 @@ from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
+from django_htmx.http import HttpResponseClientRefresh
 
 from apps.accounts.access import signed_in
 from apps.episodes.models import Episode
@@ -41,9 +42,17 @@ def detail(request: HttpRequest, episode_id: UUID) -> HttpResponse:
     episode = own_episode(request, episode_id)
     if episode.is_shell:
         return redirect("lab:shell", episode.pk)
+    if request.headers.get("HX-Trigger") == "awaited-grade":
+        return _awaited_grade(request, episode)
     if episode.withholds_score:
         return assessing.page(request, episode)
     return _workbench(request, episode) if episode.is_open else _result(request, episode)
+
+
+def _awaited_grade(request: HttpRequest, episode: Episode) -> HttpResponse:
+    if not episode.awaits_grade:
+        return HttpResponseClientRefresh()
+    return render(request, "episodes/awaited_grade.html", {"episode": episode})
 
 
 def _workbench(request: HttpRequest, episode: Episode) -> HttpResponse:

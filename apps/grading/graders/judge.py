@@ -5,13 +5,17 @@ import json
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import timedelta
 from email.utils import parsedate_to_datetime
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from functools import partial
+from queue import Empty, SimpleQueue
+from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
 from apps.jobs.errors import Failure
+from apps.jobs.outages import Outage
 
 from .endpoints import Endpoint
 
@@ -24,10 +28,19 @@ WAITS = (2.0, 5.0, 15.0)  # between the four attempts, if the endpoint failed an
 LONGEST_WAIT = 120.0
 REPLY_KEPT = 200_000  # characters
 WORTH_REPEATING = (408, 409, 425, 429)  # and every 5xx
+CUT_SHORT = "the console stopped before a reply came"
 
 
 class Unusable(Exception):
     """A reply that holds no verdict. Solvers read the message, so it quotes nothing."""
+
+
+class JudgeDown(Outage):
+    longest_pause = timedelta(minutes=15)
+
+    def __init__(self, problem: str) -> None:
+        super().__init__(f"The judge is not answering: {problem}.")
+        self.label = f"Waiting for the judge: {problem}. It will be asked again."
 
 
 @dataclass(frozen=True)
@@ -59,11 +72,50 @@ class Exchange:
     output_tokens: int | None = None
     seconds: float = 0
 
+    @property
+    def met_outage(self) -> bool:
+        return self.status is None or self.status >= 500 or self.status in WORTH_REPEATING
+
+    @property
+    def was_answered(self) -> bool:
+        return self.status is not None and self.status < 300
+
 
 @dataclass
 class Ruling(Generic[T]):
     verdict: T | None = None
     exchanges: list[Exchange] = field(default_factory=list)
+
+
+class Journal(Protocol):
+    """Where attempts outlive the run that made them."""
+
+    def recall(self, request: dict[str, Any]) -> list[Exchange]: ...
+
+    def begin(self, exchange: Exchange) -> int: ...
+
+    def complete(self, number: int, exchange: Exchange) -> None: ...
+
+
+class _Errands:
+    """Calls that the event loop leaves to the thread that has the database connection."""
+
+    def __init__(self) -> None:
+        self._queue: SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = SimpleQueue()
+
+    async def have(self, call: Callable[[], T]) -> T:
+        done: Future[T] = Future()
+        self._queue.put((call, done))
+        return await asyncio.wrap_future(done)
+
+    def wake(self, *cause: object) -> None:
+        self._queue.put((lambda: None, Future()))
+
+    def do_next(self, seconds: float) -> None:
+        with suppress(Empty):
+            call, done = self._queue.get(timeout=seconds)
+            if done.set_running_or_notify_cancel():
+                done.set_result(call())
 
 
 @dataclass(frozen=True)
@@ -72,6 +124,8 @@ class Judge:
     timeout: float = 180  # for the whole of one attempt
     parallel: int = 8
     waits: Sequence[float] = WAITS
+    journal: Journal | None = None
+    patient: bool = False  # raises JudgeDown, in place of giving a ruling that an outage left empty
 
     def ask(
         self, questions: Sequence[Question[T]], heartbeat: Callable[[int], None] = lambda settled: None
@@ -79,18 +133,40 @@ class Judge:
         """A ruling for each question. If `heartbeat` raises, the requests under way are dropped."""
         if problem := self.endpoint.problem:
             raise Failure(f"The judge is set up wrongly: {problem}")
+        cases = [(question, self._recalled(question)) for question in questions]
+        if self.patient and (unheard := [case for case in cases if _awaits_judge(case[1])]):
+            # One request shows whether it is back.
+            self._hear(unheard[:1], lambda settled: heartbeat(len(cases) - len(unheard)), once=True)
+        self._hear(cases, heartbeat)
+        return [ruling for _, ruling in cases]
+
+    def _recalled(self, question: Question[T]) -> Ruling[T]:
+        ruling: Ruling[T] = Ruling(exchanges=self.journal.recall(question.request) if self.journal else [])
+        if ruling.exchanges and not ruling.exchanges[-1].problem:
+            _read(question, ruling)
+        return ruling
+
+    def _hear(
+        self,
+        cases: Sequence[tuple[Question[T], Ruling[T]]],
+        heartbeat: Callable[[int], None],
+        once: bool = False,
+    ) -> None:
         settled: list[Ruling[T]] = []
-        stop = threading.Event()
-        # The loop has a thread of its own, since the heartbeat uses the database.
+        stop, errands = threading.Event(), _Errands()
+        # The loop has a thread of its own, since the heartbeat and the journal use the database.
         with ThreadPoolExecutor(1) as thread:
-            asking = thread.submit(asyncio.run, self._ask_all(questions, settled, stop))
+            asking = thread.submit(asyncio.run, self._ask_all(cases, settled, stop, errands, once))
+            asking.add_done_callback(errands.wake)
             try:
                 while not asking.done():
                     heartbeat(len(settled))
-                    wait([asking], timeout=0.5)
+                    errands.do_next(0.5)
             finally:
                 stop.set()
-            return asking.result()
+            asking.result()
+        if self.patient and (unheard := next(filter(_awaits_judge, settled), None)):
+            raise JudgeDown(unheard.exchanges[-1].problem)
 
     def _client(self) -> "AsyncOpenAI":
         from openai import AsyncOpenAI, Omit
@@ -104,42 +180,54 @@ class Judge:
         )
 
     async def _ask_all(
-        self, questions: Sequence[Question[T]], settled: list[Ruling[T]], stop: threading.Event
-    ) -> list[Ruling[T]]:
+        self,
+        cases: Sequence[tuple[Question[T], Ruling[T]]],
+        settled: list[Ruling[T]],
+        stop: threading.Event,
+        errands: _Errands,
+        once: bool,
+    ) -> None:
         places = asyncio.Semaphore(self.parallel)
 
-        async def settle(question: Question[T]) -> Ruling[T]:
+        async def settle(question: Question[T], ruling: Ruling[T]) -> None:
+            # Replies that earlier runs paid for count among the attempts.
+            pauses = (*self.waits, None)[sum(each.was_answered for each in ruling.exchanges) :]
             async with places:
-                settled.append(ruling := await self._ask(client, question))
-                return ruling
+                if ruling.verdict is None:
+                    await self._ask(client, question, ruling, pauses[-1:] if once else pauses, errands)
+                settled.append(ruling)
 
         async with self._client() as client:
-            everything = asyncio.gather(*map(settle, questions))
+            everything = asyncio.gather(*(settle(*case) for case in cases))
             while not everything.done():
                 if stop.is_set():
                     everything.cancel()
                 await asyncio.wait([everything], timeout=0.2)
-            return everything.result()
+            everything.result()
 
-    async def _ask(self, client: "AsyncOpenAI", question: Question[T]) -> Ruling[T]:
-        ruling: Ruling[T] = Ruling()
-        for pause in (*self.waits, None):
+    async def _ask(
+        self,
+        client: "AsyncOpenAI",
+        question: Question[T],
+        ruling: Ruling[T],
+        pauses: Sequence[float | None],
+        errands: _Errands,
+    ) -> None:
+        for pause in pauses:
+            if journal := self.journal:
+                number = await errands.have(
+                    partial(journal.begin, Exchange(question.request, problem=CUT_SHORT))
+                )
             ruling.exchanges.append(exchange := Exchange(question.request))
             headers = await self._send(client, exchange)
-            status = exchange.status
-            if not exchange.problem:
-                try:
-                    ruling.verdict = question.parse(_content(exchange))
-                    break
-                except Unusable as unusable:
-                    exchange.problem = str(unusable)
-                    continue
-                finally:
-                    exchange.reply = exchange.reply[:REPLY_KEPT]
-            if pause is None or (status and status < 500 and status not in WORTH_REPEATING):
-                break
-            await asyncio.sleep(retry_after(headers, pause))
-        return ruling
+            if replied := not exchange.problem:
+                _read(question, ruling)
+            if journal:
+                await errands.have(partial(journal.complete, number, exchange))
+            if not exchange.problem or pause is None or not (replied or exchange.met_outage):
+                return
+            if not replied:
+                await asyncio.sleep(retry_after(headers, pause))
 
     async def _send(self, client: "AsyncOpenAI", exchange: Exchange) -> Mapping[str, str]:
         """Fill in what came back, and return its headers."""
@@ -180,6 +268,19 @@ def retry_after(headers: Mapping[str, str], otherwise: float) -> float:
     with suppress(ValueError):
         seconds = float(asked)
     return max(0.0, min(seconds, LONGEST_WAIT))
+
+
+def _awaits_judge(ruling: Ruling[T]) -> bool:
+    return bool(ruling.exchanges) and ruling.exchanges[-1].met_outage
+
+
+def _read(question: Question[T], ruling: Ruling[T]) -> None:
+    exchange = ruling.exchanges[-1]
+    try:
+        ruling.verdict = question.parse(_content(exchange))
+    except Unusable as unusable:
+        exchange.problem = str(unusable)
+    exchange.reply = exchange.reply[:REPLY_KEPT]
 
 
 def _content(exchange: Exchange) -> str:

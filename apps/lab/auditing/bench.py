@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from apps.families import set_up_of, support_for
 from apps.grading import grades, submissions
+from apps.grading.journal import StoredJournal
 from apps.grading.models import Grade, Origin, Submission
 from apps.grading.trials import trial_of
 from apps.grading.versions import Terms
@@ -130,7 +131,8 @@ class Bench:
 
     def grade(self, submission: Submission) -> Grade:
         """The audit's job holds the lease, so the grade's own job is only a record."""
-        trial = trial_of(submission, self.terms, self.progress)
+        journal = StoredJournal(submission, "audit")
+        trial = trial_of(submission, self.terms, self.progress, journal)
         trial.earlier = ()
         if not self.result.audit.uses_judge:
             trial.judge = None
@@ -141,5 +143,5 @@ class Bench:
             state=Job.State.DONE,
             finished_at=timezone.now(),
         )
-        grades.record(job, submission, self.terms, outcome, trial.steps)
+        grades.record(job, submission, self.terms, outcome, trial.steps, journal=journal)
         return Grade.objects.get(job=job)

@@ -44,7 +44,7 @@ def begin(
     )
 
 
-@handler("play", "grading")
+@handler("play", "grading", patient=True)
 def run(job: Job, progress: Progress) -> None:
     """Work in a sandbox is handed in like any other, so under a draft it has an official grade as well."""
     play = Play.objects.get(job=job)

@@ -4,6 +4,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from apps.grading import grades, versions
+from apps.grading.journal import StoredJournal
 from apps.grading.models import Exchange, Grade, Submission
 from apps.grading.trials import trial_of
 from apps.grading.versions import Terms
@@ -23,7 +24,8 @@ def regrade(pk: int, progress: Progress) -> str:
     [(submission, _)] = scope.loaded({row.submission_id: terms})
     _require_in_force(submission, terms)
     source = planning.adoptable(submission, terms)
-    trial = trial_of(submission, terms, progress)
+    journal = StoredJournal(submission, f"regrade {pk}")
+    trial = trial_of(submission, terms, progress, journal)
     trial.earlier = planning.to_repeat(submission, terms, row.run.afresh)
     outcome = None if source else grades.outcome_of(submission, terms, trial)
     fault = outcome.summary if outcome and outcome.status == Grade.Status.FAULT else ""
@@ -39,7 +41,7 @@ def regrade(pk: int, progress: Progress) -> str:
         if outcome:
             # A fault never displaces an official grade. The submission stays out of date, to be tried again.
             recorded = Terms(terms.version, terms.amendment, Grade.Kind.DRAFT) if fault else terms
-            grades.record(job, submission, recorded, outcome, trial.steps)
+            grades.record(job, submission, recorded, outcome, trial.steps, journal=journal)
         elif source:
             grades.adopt(job, source)
         own = Grade.objects.get(job=job)
