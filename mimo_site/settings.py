@@ -88,6 +88,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "apps.episodes.middleware.AssessmentFirstMiddleware",
     "mimo_site.policy.ContentPolicyMiddleware",
+    "mimo_site.full_disk.FullDiskMiddleware",
 ]
 
 ROOT_URLCONF = "mimo_site.urls"

@@ -1,8 +1,10 @@
 """Personal tokens for the API. Only a hash of each is stored."""
 
+from contextlib import suppress
 from datetime import timedelta
 
 from django.core.exceptions import ValidationError
+from django.db import OperationalError
 from django.utils import timezone
 
 from apps.accounts import tokens
@@ -33,5 +35,6 @@ def find(secret: str) -> ApiToken | None:
     valid = ApiToken.objects.filter(digest=tokens.digest(secret), revoked_at=None, user__is_active=True)
     token, now = valid.select_related("user").first(), timezone.now()
     if token and (token.used_at is None or now - token.used_at > USED_STEP):
-        ApiToken.objects.filter(pk=token.pk).update(used_at=now)
+        with suppress(OperationalError):  # tasks can be read while the disk is full
+            ApiToken.objects.filter(pk=token.pk).update(used_at=now)
     return token

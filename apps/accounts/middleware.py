@@ -1,9 +1,11 @@
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 from urllib.parse import urlencode
 
 from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import reverse
 from django.utils import timezone
@@ -33,4 +35,5 @@ class LastSeenMiddleware(MiddlewareMixin):
     def process_view(self, request: HttpRequest, *view: Any) -> None:
         user, now = request.user, timezone.now()
         if isinstance(user, User) and (user.last_seen is None or now - user.last_seen > SEEN_STEP):
-            User.objects.filter(pk=user.pk).update(seen_at=now)
+            with suppress(OperationalError):  # pages can be read while the disk is full
+                User.objects.filter(pk=user.pk).update(seen_at=now)

@@ -1,6 +1,8 @@
 """Failures that pass. A job that meets one waits, and is run again."""
 
 import errno
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 
 from apps.jobs.errors import Failure
@@ -22,6 +24,7 @@ class Outage(Failure):
 
 
 class DiskFull(Outage):
+    code = "disk_full"
     label = "The server's disk is full. This goes on by itself once space is freed."
     longest_pause = timedelta(minutes=5)  # the job may be what fills it
 
@@ -48,3 +51,13 @@ def outage_behind(error: BaseException | None) -> Outage | None:
 
 def is_disk_full(error: BaseException | None) -> bool:
     return isinstance(outage_behind(error), DiskFull)
+
+
+@contextmanager
+def if_there_is_room() -> Iterator[None]:
+    """For bookkeeping that a full disk must not let stand in the way of reading."""
+    try:
+        yield
+    except Exception as error:
+        if not is_disk_full(error):
+            raise

@@ -16,7 +16,7 @@ export async function fetchText(address, options = {}) {
   if (response.status === 401)
     throw new Refused("You are signed out. Sign in again in another tab, and try again.", "signed_out");
   const type = response.headers.get("Content-Type");
-  if (response.status === 413 && type === "application/json") throw new Refused(JSON.parse(text).error, "refused");
+  if ([413, 507].includes(response.status) && type === "application/json") throw new Refused(JSON.parse(text).error, "refused");
   const explained = type?.startsWith("text/plain");
   throw new Refused(explained ? text : `The server answered with error ${response.status}. Reload the page.`, "refused");
 }

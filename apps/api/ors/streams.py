@@ -10,6 +10,7 @@ from django.http import StreamingHttpResponse
 from apps.api.ors import calls, limits
 from apps.api.ors.errors import Fault
 from apps.episodes.loop import off_loop
+from apps.jobs.outages import if_there_is_room
 
 CONTENT_TYPE = "text/event-stream"
 PIECE = 4096
@@ -57,8 +58,10 @@ async def _follow(session_id: UUID, key: UUID) -> AsyncIterator[str]:
             if time.monotonic() - spoke >= limits.HEARTBEAT_SECONDS:
                 spoke = time.monotonic()
                 yield ": running\n\n"
+        result = None
         try:
-            result = looking.result()
+            with if_there_is_room():  # the call is stored, and goes on once there is
+                result = looking.result()
         except Fault as fault:
             yield error(str(fault))
             return

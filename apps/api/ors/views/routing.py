@@ -4,6 +4,7 @@ import json
 import logging
 from collections.abc import Awaitable, Callable, Coroutine
 from functools import wraps
+from http import HTTPStatus
 from inspect import iscoroutinefunction
 from typing import Any, TypeVar
 
@@ -20,6 +21,7 @@ from apps.api.ors import catalogue, limits
 from apps.api.ors.errors import Refusal, Starting
 from apps.api.ors.performing import problems
 from apps.episodes.loop import off_loop
+from apps.jobs.outages import DiskFull, is_disk_full
 from apps.jobs.runner import UNEXPECTED
 from apps.sandboxes.box import MIB
 
@@ -55,7 +57,9 @@ def open_route(view: Callable[..., Awaitable[HttpResponseBase]]) -> View:
             if isinstance(refusal, Starting):  # which Django would log as an error, at every try
                 log_response("Asked to wait: %s", request.path, response=answer, level="info")
             return answer
-        except Exception:
+        except Exception as error:
+            if is_disk_full(error):
+                return JsonResponse({"detail": str(DiskFull())}, status=HTTPStatus.INSUFFICIENT_STORAGE)
             logger.exception("A request to %s failed", view.__name__)
             return JsonResponse({"detail": UNEXPECTED}, status=500)
 
