@@ -2,8 +2,6 @@
 
 import base64
 import json
-import sqlite3
-from contextlib import closing
 
 from tests.ors.protocol import Caller
 from tests.support import folders, rows, toys
@@ -22,13 +20,6 @@ SCRIPTS = {
     GENERAL: f"mcp_call ledger post_entry '{json.dumps(FEE)}' && echo '{ANSWER}' >answer.md",
 }
 CHECK = "cd /app; python3 -c 'import calc; print(int(calc.add(1, 2) == 3))' >/logs/verifier/reward.txt"
-RUN_COMMANDS = """
-import io, json
-from django.core.management import call_command
-for arguments in json.loads({!r}):
-    call_command(*arguments, stdout=(output := io.StringIO()))
-    print(json.dumps(output.getvalue().strip()))
-"""
 
 
 def judged(prompt):
@@ -57,20 +48,10 @@ class Site(Console):
             ["sign_in_link", "pat", "--url", self.url],
         )
 
-    def commands(self, *commands):
-        """What each prints. They share one process, whose start costs more than they do."""
-        program = RUN_COMMANDS.format(json.dumps(commands, default=str))
-        printed = self.run("shell", "--no-imports", "--command", program).stdout
-        return [json.loads(line) for line in printed.splitlines()]
-
     def caller(self):
         caller = Caller(self.url, self.token)
         caller.headers["X-Secrets"] = CLIENT_SECRET
         return caller
-
-    def query(self, sql, *values):
-        with closing(sqlite3.connect(self.home / "console.sqlite3", timeout=60)) as database:
-            return database.execute(sql, values).fetchall()
 
     def grade_of(self, submission):
         """All that a grade says, with its items."""

@@ -1,5 +1,6 @@
 """A real installation in a folder of its own, driven through its commands and its server."""
 
+import json
 import os
 import shutil
 import sqlite3
@@ -19,6 +20,13 @@ NOT_INHERITED = ("DJANGO_", "OPENAI_", "CHAT_", "MIMO_JUDGE_")  # a console has 
 
 # Tests ask no public registry for anything that they can make here.
 NO_PULLS = {"MIMO_BASE_IMAGE": "", "MIMO_HELPER_BASE_IMAGE": ""}
+RUN_COMMANDS = """
+import io, json
+from django.core.management import call_command
+for arguments in json.loads({!r}):
+    call_command(*arguments, stdout=(output := io.StringIO()))
+    print(json.dumps(output.getvalue().strip()))
+"""
 
 
 class Console:
@@ -47,6 +55,16 @@ class Console:
         )
         assert not check or result.returncode == 0, result.stdout + result.stderr
         return result
+
+    def commands(self, *commands):
+        """What each prints. They share one process, whose start costs more than they do."""
+        program = RUN_COMMANDS.format(json.dumps(commands, default=str))
+        printed = self.run("shell", "--no-imports", "--command", program).stdout
+        return [json.loads(line) for line in printed.splitlines()]
+
+    def query(self, sql, *values):
+        with closing(sqlite3.connect(self.home / "console.sqlite3", timeout=60)) as database:
+            return database.execute(sql, values).fetchall()
 
     def serve(self):
         self.home.mkdir(parents=True, exist_ok=True)
