@@ -25,6 +25,6 @@ def decode(content: bytes, among: Sequence[str] = USUAL) -> tuple[str, str]:
     return content.decode(found, "surrogateescape"), codecs.lookup(found).name
 
 
-def without_nul(text: str) -> str:
-    """A browser cannot show a NUL, and not every database stores one."""
-    return text.replace("\0", "\ufffd")
+def as_text(text: str) -> str:
+    """With U+FFFD for each NUL, which no browser shows, and each half of a pair, which no file holds."""
+    return text if text.isascii() and "\0" not in text else NOT_TEXT.sub("\ufffd", text)

@@ -10,6 +10,7 @@ pytest_plugins = [
     "tests.support.helper",
     "tests.support.judge",
     "tests.support.services",
+    "tests.support.switching",
     "tests.support.toys",
 ]
 

@@ -10,6 +10,9 @@ os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 # No test may reach a real judge.
 for name in [name for name in os.environ if name.startswith(("OPENAI_", "CHAT_", "MIMO_JUDGE_"))]:
     del os.environ[name]
+# Nor a team's real database or queues.
+for name in ("DATABASE_URL", "REDIS_URL"):
+    os.environ.pop(name, None)
 
 from mimo_site.settings import *  # noqa: E402, F403
 from mimo_site.settings import DATABASES, MIMO_HOME  # noqa: E402

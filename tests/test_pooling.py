@@ -8,7 +8,7 @@ from django.db import connection, connections, transaction
 from apps.accounts.models import User
 from mimo_site.sqlite.base import pooling
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.sqlite]
 
 
 def test_a_closed_connection_serves_the_next_user_until_the_pool_ends():

@@ -2,7 +2,7 @@
 
 import posixpath
 
-from apps.decoding import without_nul
+from apps.decoding import as_text
 from apps.episodes import documents, events, tools
 from apps.episodes.errors import Refused
 from apps.episodes.models import Episode, State
@@ -18,7 +18,7 @@ TEXT_LIMIT = 1_000_000  # characters
 
 def write(episode: Episode, answer: str) -> None:
     if episode.sandbox is None:
-        _keep(episode, without_nul(answer))
+        _keep(episode, as_text(answer))
     elif answer and (name := support_for(episode.task).answer_file):
         tools.create(episode, name, answer)
 

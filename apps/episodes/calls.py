@@ -36,7 +36,7 @@ def collect_frozen(episode: Episode) -> None:
                 _add(episode, [call])
         # What these have committed is in the snapshot, though they may never end.
         for call in systems.running_calls(episode.sandbox):
-            events.log(episode, "mcp_call_frozen", **_storable(call))
+            events.log(episode, "mcp_call_frozen", **call)
 
 
 def take(episode: Episode, call: Call) -> None:
@@ -58,12 +58,7 @@ def _add(episode: Episode, found: Iterable[Call]) -> None:
     last = _last(current)
     for call in found:
         if call["number"] > last:
-            events.log(current, KIND, **_storable(call))
-
-
-def _storable(call: Call) -> Call:
-    """No database stores NaN as JSON, and one such argument would stop the log for good."""
-    return json.loads(json.dumps(call), parse_constant=str)
+            events.log(current, KIND, **call)
 
 
 def _last(episode: Episode) -> int:

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
-from apps.decoding import without_nul
+from apps.decoding import as_text
 from apps.episodes import documents, events
 from apps.episodes.documents import Document
 from apps.episodes.models import Episode
@@ -43,7 +43,7 @@ def bash(episode: Episode, command: str, timeout: float = BASH_SECONDS, limit: i
             timeout=timeout + 10,
             limit=limit,
         )
-        output = without_nul(result.output.decode(errors="replace"))
+        output = as_text(result.output.decode(errors="replace"))
         if result.dropped:
             output = f"[The first {result.dropped:,} bytes are left out.]\n{output}"
         exit_code = result.exit_code
@@ -73,7 +73,7 @@ def create(episode: Episode, path: str, text: str, *, crlf: bool = False, expect
     """Write a whole file, keeping its mode if it exists, and return its digest."""
     with _call(episode, "create", path=path) as (workspace, logged):
         content = documents.encode(text, crlf)
-        logged["arguments"]["file_text"] = without_nul(content.decode())
+        logged["arguments"]["file_text"] = as_text(content.decode())
         before = b""
         if expected != files.ABSENT:
             with suppress(FileError):
@@ -124,18 +124,18 @@ def _write(
     workspace: Workspace, path: str, before: bytes, after: bytes, expected: str, logged: dict[str, Any]
 ) -> None:
     files.write(workspace.box, workspace.resolve(path), after, expected)
-    diff = without_nul(diffs.hunks(before, after) or "")
+    diff = as_text(diffs.hunks(before, after) or "")
     logged.update(output=f"Saved {path}.", diff=diff[:LOGGED_OUTPUT])
 
 
 @contextmanager
 def _call(episode: Episode, name: str, **arguments: Any) -> Iterator[tuple[Workspace, dict[str, Any]]]:
     workspace = work_in(episode)
-    arguments = {key: without_nul(each) if isinstance(each, str) else each for key, each in arguments.items()}
+    arguments = {key: as_text(each) if isinstance(each, str) else each for key, each in arguments.items()}
     logged: dict[str, Any] = {"name": name, "arguments": arguments, "output": "", "error": False}
     try:
         yield workspace, logged
     except Failure as failure:
-        events.log(episode, "tool", **{**logged, "output": without_nul(str(failure)), "error": True})
+        events.log(episode, "tool", **{**logged, "output": as_text(str(failure)), "error": True})
         raise
     events.log(episode, "tool", **logged)

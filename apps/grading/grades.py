@@ -156,7 +156,7 @@ def _verdict(grade: Grade, item: graders.Item) -> Verdict:
         item_hash=item.hash,
         score=item.score,
         weight=item.weight,
-        detail=item.detail.encode(errors="replace").decode(),  # JSON can hold half a surrogate pair
+        detail=item.detail,
         method=item.method,
         tier=item.tier,
         question=item.question,

@@ -6,6 +6,6 @@ class TasksConfig(AppConfig):
     name = "apps.tasks"
 
     def ready(self) -> None:
-        from apps.tasks.sqlite import install_index
+        from apps.tasks.dialect import install_index
 
         post_migrate.connect(install_index, sender=self)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from apps.tasks import sqlite
+from apps.tasks import dialect
 from apps.tasks.models import Standing, Task
 
 COLUMNS = ("family", "language", "category", "programming_language", "standing")
@@ -30,16 +30,11 @@ class Roster:
 
 
 def current() -> Roster:
-    edition = sqlite.edition()
-    return _read() if edition is None else _of(edition)
+    return _of(dialect.edition())
 
 
 @lru_cache(maxsize=1)
-def _of(edition: int) -> Roster:
-    return _read()
-
-
-def _read() -> Roster:
+def _of(edition: object) -> Roster:
     roster = Roster()
     for place, row in enumerate(Task.objects.order_by("pk").values_list("pk", "entry", *COLUMNS)):
         roster.ids.append(row[0])

@@ -6,10 +6,10 @@ import unicodedata
 
 from django.db.models import Q
 
-from apps.tasks import sqlite
-from apps.tasks.models import Task
+from apps.tasks import dialect
 
 MAX_QUERY_CHARACTERS = 200
+MAX_BODY_CHARACTERS = 250_000  # PostgreSQL indexes 1 MB of an entry
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003134f"  # kana, Han and Hangul
 _PIECE = re.compile(f"([{_UNSPACED}]+)|([^\\W_{_UNSPACED}]+)")
@@ -22,7 +22,7 @@ def entry(task_id: str, title: str, body: str) -> dict[str, str]:
     """The fields of a task's `SearchEntry`."""
     # With the bare number, 1647 finds format-code-task-001647.
     heading = " ".join([task_id, *_PADDED_NUMBER.findall(task_id), title])
-    return {"heading": f" {_words(heading)} ", "body": f" {_words(body)} "}
+    return {"heading": f" {_words(heading)} ", "body": f" {_words(body)[:MAX_BODY_CHARACTERS]} "}
 
 
 def matching(text: str, *, heading_only: bool = False) -> Q:
@@ -30,25 +30,13 @@ def matching(text: str, *, heading_only: bool = False) -> Q:
     if not text.strip():
         return Q()
     terms = _terms(text[:MAX_QUERY_CHARACTERS], heading_only)
-    if not terms:
-        return Q(pk__in=[])
-    if sqlite.in_use():
-        return sqlite.matching(terms, heading_only)
-    condition = Q()
-    for word, is_prefix in terms:
-        needle = f" {word}" if is_prefix else f" {word} "
-        in_heading = Q(entry__heading__contains=needle)
-        condition &= in_heading if heading_only else in_heading | Q(entry__body__contains=needle)
-    return condition
+    return dialect.current().matching(terms, heading_only) if terms else Q(pk__in=[])
 
 
 def entries(text: str, *, heading_only: bool = False) -> list[int]:
-    """The search entries of the tasks that `matching` admits."""
+    """The search entries of the tasks that `matching` admits, for text that is not blank."""
     terms = _terms(text[:MAX_QUERY_CHARACTERS], heading_only)
-    if terms and sqlite.in_use():
-        return sqlite.entries(terms, heading_only)
-    found = Task.objects.filter(matching(text, heading_only=heading_only))
-    return list(found.values_list("entry", flat=True))
+    return dialect.current().entries(terms, heading_only) if terms else []
 
 
 def _fold(text: str) -> str:

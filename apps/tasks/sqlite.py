@@ -1,16 +1,14 @@
-"""The SQL that only SQLite understands. On another database, search scans and imports are not tuned."""
+"""The SQL that only SQLite understands."""
 
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
 
-from django.db import connection, connections
+from django.db import connection
+from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models import ExpressionWrapper, F, IntegerField, Q
 from django.db.models.expressions import RawSQL
 from django.db.models.lookups import In
-
-from apps.tasks.models import SearchEntry
 
 # search.py cuts and folds the words, so the index needs no positions and the plainest tokenizer.
 _INDEX = [
@@ -45,29 +43,17 @@ _FOR_IMPORTS = {
 }
 
 
-def in_use() -> bool:
-    return connection.vendor == "sqlite"
-
-
-def install_index(using: str, **signal: Any) -> None:
-    """Runs after every migration, because SQLite loses a table's triggers when Django alters the table."""
-    database = connections[using]
-    tables = database.introspection.table_names()
-    if database.vendor == "sqlite" and SearchEntry._meta.db_table in tables:
-        with database.cursor() as cursor:
-            for statement in ([] if "tasks_index" in tables else _INDEX) + _TRIGGERS + _EDITION:
-                cursor.execute(statement)
-
-
-def edition() -> int | None:
-    """A number that changes with every write to a task, by any process. None where nothing keeps one."""
-    return _value("SELECT stamp FROM tasks_edition") if in_use() else None
+def install_index(database: BaseDatabaseWrapper, tables: Sequence[str]) -> None:
+    with database.cursor() as cursor:
+        for statement in ([] if "tasks_index" in tables else _INDEX) + _TRIGGERS + _EDITION:
+            cursor.execute(statement)
 
 
 def entries(terms: Sequence[tuple[str, bool]], heading_only: bool) -> list[int]:
     """Fetched as one value, which is several times faster than a row for each."""
     statement = "SELECT json_group_array(rowid) FROM tasks_index WHERE tasks_index MATCH %s"
-    return json.loads(_value(statement, _query(terms, heading_only)))
+    with connection.cursor() as cursor:
+        return json.loads(cursor.execute(statement, [_query(terms, heading_only)]).fetchone()[0])
 
 
 def matching(terms: Sequence[tuple[str, bool]], heading_only: bool) -> Q:
@@ -81,15 +67,14 @@ def _query(terms: Sequence[tuple[str, bool]], heading_only: bool) -> str:
     return f"heading: ({query})" if heading_only else query
 
 
-def _value(statement: str, *values: str) -> Any:
-    with connection.cursor() as cursor:
-        return cursor.execute(statement, values).fetchone()[0]
+def after_batch() -> None:
+    """The index merges its parts by itself."""
 
 
 @contextmanager
 def bulk_writes() -> Iterator[None]:
     """Commits on this connection do not wait for the disk. The first one afterwards makes them durable."""
-    if not in_use() or connection.in_atomic_block:
+    if connection.in_atomic_block:
         yield
         return
     with connection.cursor() as cursor:

@@ -15,7 +15,9 @@ from weakref import WeakSet
 from django.db.backends.postgresql import base
 from psycopg.pq import TransactionStatus
 
+from mimo_site.postgres import columns
 from mimo_site.postgres.pool import Pool
+from mimo_site.storable import mend_parameters
 
 WRITER_LOCK = int.from_bytes(b"mimo")
 # A writer that falls silent is cut off before those who wait for it give up.
@@ -52,8 +54,16 @@ class Cursor(base.Cursor):  # type: ignore[name-defined]
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
+    data_types = columns.TYPES
+    operators = columns.OPERATORS
+    ops_class = columns.Operations
+    SchemaEditorClass = columns.SchemaEditor
     _connection_pools: dict[str, Pool] = {}
-    _changing = False
+    _changing = False  # while a connection is being taken or given back
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.execute_wrappers.append(mend_parameters)
 
     @property
     def pool(self) -> Pool | None:  # type: ignore[override]
@@ -61,7 +71,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
         if self.alias == base.NO_DB_ALIAS or not options:  # type: ignore[attr-defined]
             return None
         if self.alias not in self._connection_pools:
-            made = Pool(self.get_connection_params(), self._configure_connection, **options)  # type: ignore[attr-defined]
+            made = Pool(self.get_connection_params(), self._configure_connection, **options)
             self._connection_pools.setdefault(self.alias, made)
         return self._connection_pools[self.alias]
 
@@ -69,6 +79,10 @@ class DatabaseWrapper(base.DatabaseWrapper):
         # Without these, a server that vanished with its machine would be waited for for hours.
         patience = {"connect_timeout": 10, "keepalives_idle": 30, "tcp_user_timeout": 60_000}
         return patience | super().get_connection_params() | {"cursor_factory": Cursor}
+
+    def _configure_connection(self, connection: Any) -> bool:
+        connection.execute("SET jit = off")  # compiling takes longer than any of the console's queries
+        return super()._configure_connection(connection)  # type: ignore[misc]
 
     def connect(self) -> None:
         self._cursors: WeakSet[Any] = WeakSet()

@@ -11,13 +11,24 @@ from queue import Empty, Full, LifoQueue
 from typing import Any
 from weakref import WeakSet
 
-from django.db.backends.sqlite3 import base
+from django.db.backends.sqlite3 import base, operations
+
+from mimo_site.storable import JsonAsText, mend_parameters
 
 MOST_IDLE = 8
 
 
+class Operations(JsonAsText, operations.DatabaseOperations):
+    pass
+
+
 class DatabaseWrapper(base.DatabaseWrapper):
+    ops_class = Operations
     idle: LifoQueue[sqlite3.Connection] | None = None
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.execute_wrappers.append(mend_parameters)
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
         self.cursors: WeakSet[sqlite3.Cursor] = WeakSet()

@@ -29,6 +29,7 @@ class Postgres:
         if self._as:
             shutil.chown(self.folder, "postgres")
         options = ["--username=mimo", "--auth=trust", "--encoding=UTF8", "--locale=C.UTF-8", "--no-sync"]
+        options += ["--locale-provider=icu", "--icu-locale=en-US"]  # most servers do not sort by code point
         subprocess.run(
             [postgres_program("initdb"), *options, self.folder / "data"],
             check=True,
@@ -36,8 +37,8 @@ class Postgres:
             **self._as,
         )
 
-    def start(self):
-        options = ["-p", str(self.port), "-h", "127.0.0.1", "-k", self.folder, "-N", "300"]
+    def start(self, *options):
+        options = ["-p", str(self.port), "-h", "127.0.0.1", "-k", self.folder, "-N", "300", *options]
         with (self.folder / "log").open("a") as log:
             self.process = subprocess.Popen(
                 [postgres_program("postgres"), "-D", self.folder / "data", *options], stderr=log, **self._as

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from apps.tasks import browsing, sqlite
+from apps.tasks import browsing
 from tests.support import rows
 
 
@@ -13,16 +13,14 @@ def found(text):
     return ids
 
 
-@pytest.fixture(params=["index", "scan"])
-def catalogue(request, load, monkeypatch):
+@pytest.fixture
+def catalogue(load):
     load(
         rows.code_row("format-code-task-001647", "Pool leak\nSee `Env.db_url_config` in the Café parser."),
         rows.code_row("z-parser", "Parser crash\nNOT again.", test_patch="zebra", test_command="zebra"),
         rows.terminal_row("shell", files={"test.sh": "zebra", "zebra.py": ""}, tags=["paramiko"]),
         rows.general_row("zh", "请查看供应链跟踪单，核对ERP记录。"),
     )
-    if request.param == "scan":
-        monkeypatch.setattr(sqlite, "in_use", lambda: False)
 
 
 def test_words_ids_and_chinese_are_found_and_hidden_material_is_not(catalogue):

@@ -12,7 +12,7 @@ from apps.api.ors.errors import Fault
 from apps.api.ors.models import Call
 from apps.api.ors.results import Result
 from apps.api.ors.tools import McpCall, Submit, Tool
-from apps.decoding import without_nul
+from apps.decoding import as_text
 from apps.episodes import events
 from apps.episodes.errors import WrongState
 from apps.episodes.models import Episode, State
@@ -94,5 +94,5 @@ def _failed(episode: Episode, reason: str, request: dict[str, Any]) -> Result:
 
 def _log(episode: Episode, reason: str, request: dict[str, Any]) -> None:
     if episode.state == State.ACTIVE:
-        reason = without_nul(reason)[:QUOTED]
+        reason = as_text(reason)[:QUOTED]
         events.log(episode, "call_failed", reason=reason, text=json.dumps(request)[:QUOTED])

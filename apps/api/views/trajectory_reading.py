@@ -31,7 +31,7 @@ def episode_list(request: HttpRequest) -> HttpResponse:
     """It shows no reward, so that it leaves a reviewer blind."""
     require_reviewer(request)
     entries = ENTRIES.defer("episode__accepted__answer").order_by("-episode__created_at", "pk")
-    for word in request.GET.get("q", "").replace("\0", "")[:200].split():
+    for word in request.GET.get("q", "")[:200].split():
         entries = entries.filter(
             Q(episode__task__id__icontains=word) | Q(episode__solver_name__icontains=word)
         )

@@ -2,6 +2,7 @@
 
 from importlib.resources import files
 
+from apps.decoding import as_text
 from apps.grading.graders.rubric import inside
 from apps.jobs.errors import Failure
 from apps.lab.auditing.bench import Bench, Work
@@ -33,7 +34,7 @@ def everything(bench: Bench) -> Work:
         listed = box.run(command, timeout=LISTING_SECONDS).ok and box.entry("/work/answer.md")
     if not listed or listed.content is None:
         raise Failure("The task's documents and tables could not be listed.")
-    return Work(answer=listed.content.decode(errors="replace").replace("\0", ""))
+    return Work(answer=as_text(listed.content.decode(errors="replace")))
 
 
 def silence(bench: Bench) -> Work:

@@ -12,6 +12,7 @@ from uuid import uuid4
 
 from django.utils import timezone
 
+from apps.decoding import as_text
 from apps.families import set_up_of, support_for
 from apps.grading import grades, submissions
 from apps.grading.journal import StoredJournal
@@ -114,7 +115,7 @@ class Bench:
                 raise Failure(f"The probe's script did not finish. {said}")
             file = support_for(self.task).answer_file
             if file and (written := box.entry(f"{sandbox.cwd}/{file}")) and written.content:
-                answer = written.content.decode("utf-8-sig", errors="replace").replace("\0", "")
+                answer = as_text(written.content.decode("utf-8-sig", errors="replace"))
             if file and not answer.strip():  # which the grader would refuse without looking at the work
                 answer = probes.source("contentless.md")
             if set_up.systems:

@@ -9,7 +9,7 @@ from functools import partial
 from django.db import transaction
 from django.utils import timezone
 
-from apps.decoding import without_nul
+from apps.decoding import as_text
 from apps.families import support_for
 from apps.grading import versions
 from apps.grading.graders.rubric.scoring import PASS
@@ -204,12 +204,11 @@ def _begun(result: TaskAudit) -> TaskAudit:
 def _store(result: TaskAudit, name: str, judgment: Judgment, seconds: float) -> ProbeRun:
     TaskAudit.objects.select_for_update().get(pk=result.pk)
     result.runs.filter(probe=name, state=State.FAULT).delete()
-    fields = {"state": judgment.state, "note": _text(judgment.note), "grade": judgment.grade}
+    fields = {"state": judgment.state, "note": judgment.note, "grade": judgment.grade}
     run, is_new = result.runs.get_or_create(probe=name, defaults={**fields, "seconds": seconds})
     for finding in judgment.findings if is_new else ():
         finding.result, finding.probe = result, name
-        finding.message = _text(finding.message)
-        finding.evidence = [_text(line) for line in finding.evidence]
+        finding.evidence = [as_text(line) for line in finding.evidence]
         finding.save()
     return run
 
@@ -242,7 +241,3 @@ def _supersedes(result: TaskAudit, states: dict[str, str], other: TaskAudit) -> 
     has_news = result.findings.exclude(code__in=other.findings.values("code")).exists()
     skipped = [probe for probe, state in states.items() if state in ProbeRun.UNDECIDED]
     return has_changed or has_news or not other.findings.filter(probe__in=skipped).exists()
-
-
-def _text(words: str) -> str:
-    return without_nul(words).encode(errors="replace").decode()

@@ -7,13 +7,13 @@ from typing import Any
 from django import forms
 from django.utils.functional import cached_property
 
-from apps.decoding import without_nul
+from apps.decoding import as_text
 
 LINE_END = re.compile(r"(\r\n|\r|\n)")
 
 
 def as_shown(text: str) -> str:
-    return without_nul(LINE_END.sub("\n", text))
+    return as_text(LINE_END.sub("\n", text))
 
 
 def restored(typed: str, original: str) -> str:

@@ -6,6 +6,7 @@ from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
+from apps.decoding import as_text
 from apps.families import FAMILIES
 from apps.grading.graders import terminal_bench
 from apps.grading.graders.outcome import Trial
@@ -61,7 +62,7 @@ def _prepare(spec: CodeSpec | TerminalSpec, trial: Trial, box: Box, command: str
     except Reached:
         return briefing
     failed = next((step.result for step in reversed(halting.steps) if not step.result.ok), None)
-    complaint = failed.errors.decode(errors="replace").replace("\0", "") if failed else ""
+    complaint = as_text(failed.errors.decode(errors="replace")) if failed else ""
     problem = "The grader refused this work." if outcome.status == "rejected" else outcome.summary
     return replace(briefing, problem=problem, complaint=complaint[-COMPLAINT_CHARACTERS:])
 

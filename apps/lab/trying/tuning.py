@@ -10,6 +10,7 @@ from uuid import UUID
 from django.db import transaction
 
 from apps.accounts.models import User
+from apps.decoding import as_text
 from apps.grading import grades
 from apps.grading.graders import outcome as graders
 from apps.grading.models import Grade, GraderVersion, Submission
@@ -138,6 +139,6 @@ def _findings(item_id: str, outcomes: list[graders.Outcome]) -> Mapping[str, obj
     exchanges = [asdict(exchange) for item in given if item for exchange in item.exchanges]
     return {
         **dict(zip(("first", "second"), scores, strict=False)),
-        "reason": reason.replace("\0", "").encode(errors="replace").decode(),
+        "reason": as_text(reason),
         "exchanges": exchanges,
     }

@@ -80,7 +80,7 @@ def _coverage() -> dict[str, int]:
 
 def _found(text: str) -> QuerySet[Task]:
     """A whole id finds that task alone: as words it would also match others, which may rank higher."""
-    named = Task.objects.filter(pk__iexact=text.replace("\0", ""))
+    named = Task.objects.filter(pk__iexact=text)
     return named if named.exists() else Task.objects.filter(search.matching(text))
 
 

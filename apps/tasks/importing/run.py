@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from apps.jobs.errors import Cancelled, Failure
 from apps.jobs.progress import Progress, silent
-from apps.tasks import exclusions, splits, sqlite
+from apps.tasks import dialect, exclusions, splits
 from apps.tasks.importing import ahead, layout, mapping, mended, parquet, rows
 from apps.tasks.importing.dropping import drop_absent, move
 from apps.tasks.importing.store import store
@@ -46,7 +46,7 @@ def import_paths(
         is_sample=samples,
     )
     try:
-        with sqlite.bulk_writes():
+        with dialect.current().bulk_writes():
             Run(record, report, progress, from_hub=bool(hub_revision)).read(files)
     except (Cancelled, KeyboardInterrupt):
         record.error = f"The import was cancelled. {STOPPED}"

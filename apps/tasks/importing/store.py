@@ -8,7 +8,7 @@ from django.db import connection, transaction
 from django.db.models import Model
 from django.utils import timezone
 
-from apps.tasks import search
+from apps.tasks import dialect, search
 from apps.tasks.listing import describe
 from apps.tasks.models import Change, Import, SearchEntry, Source, Standing, Task, TaskRevision
 from apps.tasks.report import Report
@@ -39,6 +39,7 @@ def store(drafts: list[Draft], record: Import, source: Source | None, report: Re
     if drafts:
         with transaction.atomic():
             _write(drafts, record, source, report)
+        dialect.current().after_batch()
 
 
 def draft_of(spec: Spec, stored: Container[str] = ()) -> Draft | None:

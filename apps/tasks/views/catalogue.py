@@ -13,6 +13,7 @@ from django.utils.http import urlencode
 from django_htmx.http import replace_url
 
 from apps.accounts.access import signed_in
+from apps.decoding import as_text
 from apps.tasks import browsing, search
 from apps.tasks.models import Standing, Task
 from apps.tasks.views.statuses import statuses_of
@@ -65,7 +66,7 @@ def selection_of(request: HttpRequest) -> browsing.Selection:
         if (values := [each for each in request.GET.getlist(facet.name) if each and each.isprintable()])
     }
     return browsing.Selection(
-        text=request.GET.get("q", "")[: search.MAX_QUERY_CHARACTERS].replace("\0", ""),
+        text=as_text(request.GET.get("q", "")[: search.MAX_QUERY_CHARACTERS]),
         chosen={name: values[:MAX_CHOICES] for name, values in chosen.items()},
         statuses=statuses_of(signed_in(request)),
     )

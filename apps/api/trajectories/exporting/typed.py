@@ -4,7 +4,7 @@ import posixpath
 import shlex
 
 from apps.api.trajectories.exporting.drafts import Call, Draft
-from apps.decoding import without_nul
+from apps.decoding import as_text
 from apps.episodes.terminals.commands import CAVEATS, Command
 
 
@@ -21,7 +21,7 @@ def draft_of(command: Command, cwd: str) -> Draft:
     draft.extra |= {"typed": command.line, "cwd": command.folder}
     draft.extra["seconds"] = round(command.ended - command.began, 3)
     if "keys" in caveats:
-        draft.extra["keys"] = without_nul(command.keys)
+        draft.extra["keys"] = as_text(command.keys)
     if command.screen:
         draft.extra["screen"] = command.screen
     return draft

@@ -46,7 +46,7 @@ def by_id(name: str) -> Task | None:
 
 
 def require(name: str) -> Task:
-    if "\0" in name or (task := by_id(name)) is None:
+    if (task := by_id(name)) is None:
         raise UnknownTask(f"There is no task {name[:200]!r}. Check the id, or import the task first.")
     return task
 

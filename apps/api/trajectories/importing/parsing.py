@@ -81,7 +81,7 @@ def storable(value: Any, depth: int = 0) -> Any:
     if depth > limits.DEPTH:
         raise Failure(TOO_DEEP)
     if isinstance(value, str):
-        return decoding.NOT_TEXT.sub("\ufffd", value)
+        return decoding.as_text(value)
     if isinstance(value, dict):
         return {storable(key): storable(each, depth + 1) for key, each in value.items()}
     if isinstance(value, list):

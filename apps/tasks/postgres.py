@@ -1,0 +1,78 @@
+"""The SQL that only PostgreSQL understands. It needs no extension and no superuser."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from django.db import connection
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.models import Q
+from django.db.models.expressions import RawSQL
+
+LONGEST_WORD = 500  # characters, so that it fits the 2 KB of a lexeme
+_INDEXED = {"tasks_heading": "tasks_words(heading)", "tasks_index": "tasks_words(heading || body)"}
+_SCHEMA = [
+    # search.py cuts and folds the words, so none of PostgreSQL's parsers and dictionaries is wanted.
+    f"""CREATE FUNCTION tasks_words(words text) RETURNS tsvector IMMUTABLE STRICT LANGUAGE plpgsql AS $$
+        DECLARE pieces text[] := array_remove(string_to_array(words, ' '), '');
+        BEGIN
+            IF words ~ '[^ ]{{250}}' THEN
+                pieces := ARRAY(SELECT left(piece, {LONGEST_WORD}) FROM unnest(pieces) piece);
+            END IF;
+            RETURN array_to_tsvector(pieces);
+        END $$""",
+    *(
+        f"CREATE INDEX {name} ON tasks_searchentry USING gin ({words}) WITH (gin_pending_list_limit = 32768)"
+        for name, words in _INDEXED.items()
+    ),
+    # For a common word the planner would rather read the table, and cut every entry into words again.
+    *(
+        f"""CREATE FUNCTION {name}_search(query tsquery) RETURNS bigint[] STABLE LANGUAGE sql
+            SET enable_seqscan = off SET work_mem = '64MB' SET max_parallel_workers_per_gather = 0
+            AS 'SELECT ARRAY(SELECT id FROM tasks_searchentry WHERE {words} @@ query)'"""
+        for name, words in _INDEXED.items()
+    ),
+    "CREATE TABLE tasks_edition AS SELECT gen_random_uuid() AS stamp",
+    """CREATE FUNCTION tasks_new_edition() RETURNS trigger LANGUAGE plpgsql
+       AS 'BEGIN UPDATE tasks_edition SET stamp = gen_random_uuid(); RETURN NULL; END'""",
+    """CREATE TRIGGER tasks_edition AFTER INSERT OR UPDATE OR DELETE OR TRUNCATE ON tasks_task
+       EXECUTE FUNCTION tasks_new_edition()""",
+]
+
+
+def install_index(database: BaseDatabaseWrapper, tables: Sequence[str]) -> None:
+    if "tasks_edition" not in tables:
+        with database.cursor() as cursor:
+            cursor.execute(";".join(_SCHEMA))  # all or none
+
+
+def entries(terms: Sequence[tuple[str, bool]], heading_only: bool) -> list[int]:
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT to_json({_search(heading_only)})::text", [_query(terms)])
+        return json.loads(cursor.fetchone()[0])
+
+
+def matching(terms: Sequence[tuple[str, bool]], heading_only: bool) -> Q:
+    return Q(entry__in=RawSQL(f"SELECT unnest({_search(heading_only)})", [_query(terms)]))
+
+
+def _search(heading_only: bool) -> str:
+    return f"{'tasks_heading' if heading_only else 'tasks_index'}_search(%s)"
+
+
+def _query(terms: Sequence[tuple[str, bool]]) -> str:
+    return " & ".join(f"'{word[:LONGEST_WORD]}'{':*' * is_prefix}" for word, is_prefix in terms)
+
+
+def after_batch() -> None:
+    """Files the new words, which an insert only lists. It is most of the work, and holds up no writer."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT " + ", ".join(f"gin_clean_pending_list('{name}')" for name in _INDEXED))
+
+
+@contextmanager
+def bulk_writes() -> Iterator[None]:
+    """Until the tables are measured again, every query is planned for their old size."""
+    yield
+    with connection.cursor() as cursor:
+        cursor.execute("ANALYZE tasks_task, tasks_taskrevision (id, task_id)")

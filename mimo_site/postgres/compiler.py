@@ -1,0 +1,65 @@
+"""Queries that look into JSON kept as text, and that give rows in SQLite's order where none is asked for."""
+
+from typing import Any
+
+from django.db.backends.postgresql import compiler
+from django.db.models import Func, JSONField, Value
+from django.db.models.fields.json import HasKeyLookup, KeyTransform
+
+from mimo_site.storable import HALF_A_PAIR
+
+
+class Parsed(Func):
+    """Without the escapes for which jsonb would refuse the whole value."""
+
+    template = r"regexp_replace(%(expressions)s, '\1', 'g')::jsonb"
+
+    def __init__(self, text: Any) -> None:
+        super().__init__(text, Value(HALF_A_PAIR + r"|\\u0000"), output_field=JSONField())
+
+
+def _on_parsed(node: Any) -> Any:
+    copy = node.copy()
+    copy.lhs = _on_parsed(node.lhs) if isinstance(node.lhs, KeyTransform) else Parsed(node.lhs)
+    return copy
+
+
+class ParsingJson:
+    def compile(self, node: Any) -> Any:
+        if isinstance(node, KeyTransform) or (
+            isinstance(node, HasKeyLookup) and not isinstance(node.lhs, KeyTransform)
+        ):
+            node = _on_parsed(node)
+        return super().compile(node)  # type: ignore[misc]
+
+
+class SQLCompiler(ParsingJson, compiler.SQLCompiler):
+    def execute_sql(self, *args: Any, **kwargs: Any) -> Any:
+        """SQLite gives rows oldest first. PostgreSQL would move each to the end when it is updated."""
+        query = self.query
+        if (
+            query.model
+            and query.default_ordering
+            and not (query.order_by or query.model._meta.ordering or query.is_sliced)
+            and not (query.distinct or query.group_by or query.combinator)
+        ):
+            meta = query.model._meta
+            dated = not meta.auto_field and any(field.name == "created_at" for field in meta.fields)
+            self.query = query.clone()
+            self.query.add_ordering(*(["created_at"] if dated else []), meta.pk.attname)
+        return super().execute_sql(*args, **kwargs)
+
+
+class SQLUpdateCompiler(ParsingJson, compiler.SQLUpdateCompiler):
+    pass
+
+
+class SQLDeleteCompiler(ParsingJson, compiler.SQLDeleteCompiler):
+    pass
+
+
+class SQLAggregateCompiler(ParsingJson, compiler.SQLAggregateCompiler):
+    pass
+
+
+SQLInsertCompiler = compiler.SQLInsertCompiler
