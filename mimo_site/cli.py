@@ -10,7 +10,7 @@ from django.core.management import execute_from_command_line, get_commands
 from mimo_site.home import migrate
 
 # These either need no database or manage its schema themselves.
-UNPREPARED = {"check", "makemigrations", "migrate", "showmigrations", "sqlmigrate"}
+UNPREPARED = {"check", "makemigrations", "migrate", "restore", "showmigrations", "sqlmigrate"}
 
 
 def main() -> None:

@@ -24,7 +24,7 @@ def secret_key(home: Path) -> str:
     return path.read_text().strip()
 
 
-def _schema_lock() -> AbstractContextManager[object]:
+def preparing() -> AbstractContextManager[object]:
     if connection.vendor == "sqlite":
         return FileLock(settings.MIMO_HOME / "prepare.lock")
     from mimo_site.postgres.migrating import schema_lock  # psycopg is slow to load
@@ -33,7 +33,7 @@ def _schema_lock() -> AbstractContextManager[object]:
 
 
 def migrate() -> None:
-    with _schema_lock():
+    with preparing():
         executor = MigrationExecutor(connection)
         if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
             return

@@ -135,7 +135,7 @@ def lapse(episode: Episode, reason: str) -> None:
 
 def _end_keeping_work(episode: Episode, state: State, reason: str = "") -> None:
     worked = episode.sandbox is not None and episode.sandbox.first_started_at is not None
-    kept = worked and not episode.is_shell
+    kept = worked and not episode.is_shell and not episode.get_sandbox().removed_at
     episode.job = queue.enqueue("keep_changes", episode=str(episode.pk)) if kept else None
     enter(episode, state, reason)
 

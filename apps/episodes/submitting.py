@@ -77,6 +77,8 @@ def apply_grade(episode: Episode, grade: Grade) -> None:
         if episode.state == State.SUBMITTING and episode.job_id == grade.job_id:
             if grade.status == Grade.Status.REJECTED and episode.is_out_of_time:
                 lifecycle.expire(episode, grade.summary)
+            elif grade.status == Grade.Status.REJECTED and episode.sandbox and episode.sandbox.removed_at:
+                lifecycle.lapse(episode, f"{grade.summary} The sandbox is gone, so the work cannot go on.")
             elif grade.status == Grade.Status.REJECTED:
                 enter(episode, State.ACTIVE)
             else:

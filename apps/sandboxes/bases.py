@@ -3,7 +3,7 @@
 from django.utils import timezone
 
 from apps.jobs.progress import Progress
-from apps.sandboxes import names
+from apps.sandboxes import names, stored_bases
 from apps.sandboxes.engine import images
 from apps.sandboxes.engine.pull import pull
 from apps.sandboxes.errors import NoEngine, SandboxError
@@ -44,7 +44,10 @@ def require(base: BaseImage, progress: Progress) -> None:
     if images.find(base.digest):
         return
     cause = ""
-    if base.repo_digest:
+    if stored_bases.is_stored(base):
+        progress("Loading the base image from the console's files")
+        stored_bases.load(base)
+    elif base.repo_digest:
         try:
             pull(base.repo_digest, progress)
         except NoEngine:

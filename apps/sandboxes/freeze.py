@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from apps.jobs.progress import Progress
 from apps.jobs.queue import enqueue
-from apps.sandboxes import archive, live, replay
+from apps.sandboxes import archive, layer_store, live, replay
 from apps.sandboxes.engine import images
 from apps.sandboxes.engine.containers import Container
 from apps.sandboxes.errors import SandboxError
@@ -44,7 +44,7 @@ def freeze(sandbox: Sandbox, snapshot_id: UUID, *, keep: bool) -> Snapshot:
 def _store_databases(snapshot: Snapshot) -> str:
     """Each database is taken with its journal or write-ahead log, so it opens as it would after a crash."""
     with Container(snapshot.sandbox.systems_container).export(SYSTEMS_FOLDER) as stream:
-        return archive.save_packed(f"databases/{snapshot.pk}.tar.gz", stream)
+        return layer_store.save_packed(f"databases/{snapshot.pk}.tar.gz", stream)
 
 
 def image_of(snapshot: Snapshot, progress: Progress) -> str:

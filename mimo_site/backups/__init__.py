@@ -1,0 +1,1 @@
+"""One file that holds an installation, for either database. docs/backup.md describes its format."""
