@@ -12,6 +12,8 @@ import django
 BENCHMARKS = {
     "echo": "terminal.echo",
     "throughput": "terminal.throughput",
+    "start": "episode.start_speed",
+    "submit": "episode.submit_speed",
     "import-time": "catalogue.import_speed",
     "import-memory": "catalogue.import_speed",
     "search": "catalogue.search_speed",

@@ -9,16 +9,20 @@ from tests.support.needs import missing
 expect.set_options(timeout=60_000)
 
 
-@pytest.fixture
-def browser():
-    """One for each test: while Playwright runs, its event loop keeps Django's test client from working."""
+def launch(playwright):
     lightest = os.environ.get("MIMO_CHROMIUM", "chromium-headless-shell")
     names = [lightest, "chromium", "chromium-browser", "google-chrome"]
     path = next(filter(None, map(shutil.which, names)), None)
     if not path:
         missing("Chromium is not on the PATH; install it or set MIMO_CHROMIUM")
+    return playwright.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])
+
+
+@pytest.fixture
+def browser():
+    """One for each test: while Playwright runs, its event loop keeps Django's test client from working."""
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])
+        browser = launch(playwright)
         yield browser
         browser.close()
 
