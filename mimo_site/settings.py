@@ -135,14 +135,14 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 MEDIA_ROOT = Path(env.str("MIMO_FILES_DIR", "") or MIMO_HOME / "files").expanduser().resolve()
 STORAGES = {
     "default": {"BACKEND": "mimo_site.storage.DurableStorage"},
-    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+    "staticfiles": {"BACKEND": "mimo_site.assets.StampedStaticFiles"},
 }
 DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 2**20
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
 SERVESTATIC_USE_FINDERS = True
-SERVESTATIC_MAX_AGE = 0
+SERVESTATIC_MAX_AGE = 0 if DEBUG else 365 * 86400  # every address holds a hash of its file
 
 AUTH_USER_MODEL = "accounts.User"
 AUTH_PASSWORD_VALIDATORS = [

@@ -129,7 +129,9 @@ class Episode(models.Model):
 
     @property
     def awaits_grade(self) -> bool:
-        return self.state == State.SUBMITTED and self.job is not None and self.job.is_open
+        """A job stays open after its grade, while its containers are removed."""
+        is_open = self.state == State.SUBMITTED and self.job is not None and self.job.is_open
+        return is_open and not Grade.objects.filter(job=self.job_id).exists()
 
 
 class Assessment(Immutable):

@@ -102,7 +102,7 @@ def regrade(episode: Episode) -> None:
     with changing(episode):
         if episode.withholds_score:
             raise WrongState("Answer the questions about this episode first.")
-        if episode.job and episode.job.is_open:
+        if episode.job and episode.awaits_grade:
             queue.hurry(episode.job)
             return
         if episode.accepted is None or (episode.grade and episode.grade.status == Grade.Status.GRADED):

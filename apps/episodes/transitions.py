@@ -55,6 +55,7 @@ def enter(episode: Episode, state: State, reason: str = "") -> None:
     episode.state, episode.reason, episode.active_at = state, reason, timezone.now()
     if state in ENDED:
         episode.ended_at = timezone.now()
+        announce(episode)  # the result need not wait for the sandbox to be removed
     if episode.sandbox and state in (State.STOPPED, *ENDED):
         live.leave_place(episode.sandbox)
     transaction.on_commit(lambda: settle(episode))

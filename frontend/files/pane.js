@@ -14,7 +14,9 @@ import { Tree } from "./tree.js";
 import { wireUploads } from "./upload.js";
 
 export function filesPane() {
+  let looked = false;
   const refresh = paced(async () => {
+    looked = true;
     if (!episode.active || document.hidden) return;
     await Promise.all([tree.refresh(), refreshChanges(), !isAway() && editor.buffers.refresh().catch(ignoreRefusal)]);
   });
@@ -73,12 +75,14 @@ export function filesPane() {
   byId("files").addEventListener("focusin", (event) => byId("files").contains(event.relatedTarget) || refresh.soon());
 
   return {
-    refreshSoon: refresh.soon,
+    // The first look waits for the prompt to be drawn, which it would slow down.
+    onOutput: () => (looked ? refresh.soon() : requestAnimationFrame(() => setTimeout(() => looked || refresh.now()))),
     focus: () => editor.focus(),
     show() {
       tree.setShown(true);
       editor.setShown(true);
-      refresh.now();
+      looked = false;
+      refresh.soon();
     },
     hide() {
       tree.setShown(false);

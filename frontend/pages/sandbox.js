@@ -4,5 +4,5 @@ import { terminalsPane } from "../terminal/pane.js";
 import { startWorkbench } from "../workbench/shell.js";
 
 const files = filesPane();
-const terminals = terminalsPane({ onOutput: files.refreshSoon, onLeave: files.focus });
+const terminals = terminalsPane({ onOutput: files.onOutput, onLeave: files.focus });
 startWorkbench([files, terminals]);

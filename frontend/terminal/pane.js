@@ -29,6 +29,7 @@ export function terminalsPane({ onOutput, onLeave }) {
   let shown = false;
   let focusWhenOpen = false;
   const current = () => connections.get(wanted) ?? [...connections.values()].at(-1);
+  const open = (number) => connections.set(number, new Connection(number, screens, onOutput));
 
   function draw() {
     const tabs = [...connections.keys()].map((number) => ({
@@ -58,6 +59,8 @@ export function terminalsPane({ onOutput, onLeave }) {
   function follow() {
     const refused = state === "submitting" && episode.active;
     state = episode.status.state;
+    // Building a screen takes a while, and so does starting the sandbox.
+    if (state === "starting" && !connections.size) open(MAIN);
     if (!shown || !episode.active) return;
     if (refused) current()?.terminal.focus();
     const { terminals } = episode.status;
@@ -68,7 +71,7 @@ export function terminalsPane({ onOutput, onLeave }) {
       connections.get(number).close();
       connections.delete(number);
     }
-    for (const number of added) connections.set(number, new Connection(number, screens, onOutput));
+    added.forEach(open);
     for (const connection of connections.values()) connection.connect();
     if (gone.length || added.length) draw();
   }
@@ -107,6 +110,7 @@ export function terminalsPane({ onOutput, onLeave }) {
     show() {
       shown = focusWhenOpen = true;
       follow();
+      draw();
     },
     hide() {
       shown = false;

@@ -71,7 +71,7 @@ def test_giving_up_keeps_the_notes_the_timeline_and_the_replay(bench, page):
     expect(page.locator("#timeline")).to_contain_text("Gave up")
 
     held = []
-    page.route("**/dist/result.js", lambda route: held.append(route), times=1)
+    page.route("**/dist/result.js?*", lambda route: held.append(route), times=1)
     page.reload(wait_until="commit")
     page.get_by_label("Notes").fill("afterwards")  # before the page's script has arrived
     held[0].continue_()
