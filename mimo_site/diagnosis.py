@@ -3,8 +3,6 @@
 import os
 import shutil
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Literal
 
 from django.conf import settings
 from django.db import DatabaseError, connection
@@ -20,21 +18,24 @@ from apps.sandboxes.engine.pull_errors import FREE_SPACE
 from apps.sandboxes.errors import SandboxError
 from apps.tasks import samples
 from apps.tasks.models import Family, Standing, Task
+from mimo_site import team_diagnosis
+from mimo_site.findings import Finding
 
 LARGEST_IMAGE_BYTES = 14 * 10**9  # compressed
 RUN_SETUP = "Run `mimo-console setup`."
 
 
-@dataclass(frozen=True)
-class Finding:
-    subject: str
-    status: Literal["ok", "warning", "problem"]
-    detail: str
-    remedy: str = ""
-
-
 def examine() -> list[Finding]:
-    return [*_sandboxes(), _home_disk(), _data(), _judge(), _assets()]
+    found = list(team_diagnosis.configuration())
+    if settings.DATABASE_URL:
+        found.append(database := team_diagnosis.database())
+        if database.status == "problem":
+            return found
+    if settings.REDIS_URL:
+        found += team_diagnosis.processes()
+    if settings.MIMO_URL:
+        found.append(team_diagnosis.address())
+    return [*found, *_sandboxes(), _home_disk(), *_data(), _judge(), _assets()]
 
 
 def _sandboxes() -> Iterator[Finding]:
@@ -109,13 +110,13 @@ def _home_disk() -> Finding:
     return Finding("home disk", "ok", detail)
 
 
-def _data() -> Finding:
+def _data() -> list[Finding]:
     try:
         _check_database()
-        return _tasks()
+        return [_tasks(), team_diagnosis.storage()]
     except DatabaseError as error:
         detail = f"The database is damaged: {' '.join(str(error).split())}."
-        return Finding("data", "problem", detail, "Restore it from a backup.")
+        return [Finding("data", "problem", detail, "Restore it from a backup.")]
 
 
 def _check_database() -> None:

@@ -3,12 +3,12 @@
 from pathlib import Path
 from typing import Any
 
-import environ
 import platformdirs
 
+from mimo_site import environment
 from mimo_site.home import secret_key
 
-env = environ.Env()
+env = environment.Environment()
 
 # A wheel holds templates/, static/ and data/ inside this package; a checkout holds them beside it.
 _PACKAGE = Path(__file__).resolve().parent
@@ -46,13 +46,36 @@ MIMO_REVIEWERS: int = max(1, env.int("MIMO_REVIEWERS", 1))
 
 DATABASE_URL: str = env.str("DATABASE_URL", "")
 REDIS_URL: str = env.str("REDIS_URL", "")
+environment.check_services(DATABASE_URL, REDIS_URL)
 
-MIMO_HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
-SECRET_KEY = env.str("MIMO_SECRET_KEY", "") or secret_key(MIMO_HOME)
+try:
+    MIMO_HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
+    SECRET_KEY = env.str("MIMO_SECRET_KEY", "") or secret_key(MIMO_HOME)
+except OSError as error:
+    raise environment.BadSetting(f"MIMO_HOME must be a folder that this user can write to: {error}") from None
 DEBUG = env.bool("MIMO_DEBUG", False)
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("MIMO_ALLOWED_HOSTS", default=[])]
+
+_public = environment.public_address(env.str("MIMO_URL", ""))
+_secure = bool(_public and _public.is_secure)
+MIMO_URL: str = _public.origin if _public else ""
+ALLOWED_HOSTS = [*environment.LOOPBACK_HOSTS, *env.list("MIMO_ALLOWED_HOSTS", default=[])]
 CSRF_TRUSTED_ORIGINS = env.list("MIMO_TRUSTED_ORIGINS", default=[])
-MIMO_PROXIES: int = max(0, env.int("MIMO_PROXIES", 0))
+if _public:
+    ALLOWED_HOSTS.append(_public.host)
+    CSRF_TRUSTED_ORIGINS.append(MIMO_URL)
+MIMO_PROXIES: int = max(0, env.int("MIMO_PROXIES", int(_secure)))  # `serve` has no TLS of its own
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _secure
+if _secure:
+    SECURE_SSL_HOST = MIMO_URL.removeprefix("https://")
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+LOOPBACK_ONLY = not (_public or CSRF_TRUSTED_ORIGINS or MIMO_PROXIES) and all(
+    host in environment.LOOPBACK_HOSTS for host in ALLOWED_HOSTS
+)
+if LOOPBACK_ONLY:
+    # These four ask for TLS, and no request crosses a network. Naming any other address brings them back.
+    SILENCED_SYSTEM_CHECKS = ["security.W004", "security.W008", "security.W012", "security.W016"]
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -76,8 +99,10 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "mimo_site.health.HealthMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -134,7 +159,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 MEDIA_ROOT = Path(env.str("MIMO_FILES_DIR", "") or MIMO_HOME / "files").expanduser().resolve()
 STORAGES = {
-    "default": {"BACKEND": "mimo_site.storage.DurableStorage"},
+    "default": environment.storage(env.str("MIMO_STORAGE_BACKEND", ""), env.str("MIMO_STORAGE_OPTIONS", "")),
     "staticfiles": {"BACKEND": "mimo_site.assets.StampedStaticFiles"},
 }
 DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 2**20
@@ -163,7 +188,7 @@ LOGGING = {
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": env.str("MIMO_LOG_LEVEL", "WARNING").upper()},
+    "root": {"handlers": ["stderr"], "level": environment.log_level(env.str("MIMO_LOG_LEVEL", ""))},
     "loggers": {
         "django": {"handlers": []},
         "django.request": {"level": "ERROR"},

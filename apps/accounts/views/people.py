@@ -6,6 +6,7 @@ from functools import wraps
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
@@ -138,8 +139,8 @@ def _cleaned(form: forms.Form) -> dict[str, Any]:
 
 def _show_link(request: HttpRequest, path: str, expires_at: datetime, **about: Any) -> HttpResponse:
     """Not by a redirect, for which the link would have to be stored."""
-    # Behind a proxy, only the browser knows the public address. The CSRF check has vetted it.
-    origin = request.headers.get("Origin") or request.build_absolute_uri("/").rstrip("/")
+    # Without MIMO_URL, only the browser knows the public address. The CSRF check has vetted it.
+    origin = settings.MIMO_URL or request.headers.get("Origin") or request.build_absolute_uri("/").rstrip("/")
     local = origin.partition("//")[2].startswith(LOOPBACK)
     context = {"link": origin + path, "expires_at": expires_at, "local": local, **about}
     return render(request, "accounts/link.html", context)

@@ -8,7 +8,8 @@ from mimo_site.diagnosis import examine
 
 
 class Command(BaseCommand):
-    help = "Check the engine, disk, data and judge, and say how to mend what is wrong."
+    help = "Check the settings, services, engine, disk, data and judge, and say how to mend what is wrong."
+    requires_system_checks = []  # they are among its findings
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--json", action="store_true", dest="as_json", help="print JSON Lines")

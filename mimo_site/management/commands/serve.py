@@ -1,4 +1,5 @@
 import asyncio
+import ipaddress
 import socket
 from typing import Any
 
@@ -7,11 +8,17 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from apps.accounts import links
+from apps.jobs.errors import Failure
 from apps.jobs.progress import terminal_progress
 from apps.sandboxes.engine.private import ensure_running
 from apps.sandboxes.errors import SandboxError
+from mimo_site import membership
 
 EVERYWHERE = ("0.0.0.0", "::")
+PLAIN_HTTP = (
+    "Other machines can connect in plain HTTP, which exposes passwords and sessions. "
+    "Put a TLS proxy in front, and set MIMO_URL to its https:// address."
+)
 
 
 class Command(BaseCommand):
@@ -31,7 +38,7 @@ class Command(BaseCommand):
             with socket.create_server(
                 (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
             ) as probe:
-                port = probe.getsockname()[1]
+                bound, port = probe.getsockname()[:2]
         except (OSError, OverflowError) as error:
             raise CommandError(
                 f"Cannot listen on {host}, port {port}: {error}. Try another --port."
@@ -43,7 +50,9 @@ class Command(BaseCommand):
             self.stderr.write(f"{error}\nTasks can be browsed, but no sandbox can start.")
         name = "localhost" if host in EVERYWHERE else f"[{host}]" if ":" in host else host
         settings.ALLOWED_HOSTS += [name, socket.gethostname()] if host in EVERYWHERE else [name]
-        address = f"http://{name}:{port}"
+        address = settings.MIMO_URL or f"http://{name}:{port}"
+        if not settings.SECURE_SSL_REDIRECT and not ipaddress.ip_address(bound).is_loopback:
+            self.stderr.write(PLAIN_HTTP)
         owner = links.owner()
 
         def greet() -> None:
@@ -53,5 +62,9 @@ class Command(BaseCommand):
             )
             self.stdout.flush()
 
-        link = links.issue(owner)
-        serve(host, port, greet)
+        try:
+            with membership.joined("serve"):
+                link = links.issue(owner)
+                serve(host, port, greet)
+        except Failure as error:
+            raise CommandError(error) from error

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
@@ -14,7 +15,8 @@ class Command(BaseCommand):
         parser.add_argument("user", nargs="?", help="default: the first lead")
         parser.add_argument("--role", choices=Role.values, help="set the role (a new person: annotator)")
         parser.add_argument("--forget-password", action="store_true", help="end their password and sessions")
-        parser.add_argument("--url", default="http://127.0.0.1:8000", help="where the console is served")
+        url = settings.MIMO_URL or "http://127.0.0.1:8000"
+        parser.add_argument("--url", default=url, help="where the console is served (default: %(default)s)")
 
     def handle(self, *args: Any, user: str | None, role: str | None, url: str, **options: Any) -> None:
         try:

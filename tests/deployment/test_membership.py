@@ -1,0 +1,82 @@
+"""Processes of one team, each with a home of its own, that agree or do not."""
+
+import json
+import secrets
+
+import pytest
+
+from tests.support.console import Console
+from tests.support.needs import free_port
+from tests.support.services import Redis
+
+pytestmark = pytest.mark.full
+
+PASSWORD = "hunter2hunter2"
+
+
+@pytest.fixture(scope="module")
+def shared(postgres, tmp_path_factory):
+    redis = Redis().start()
+    yield {
+        "DATABASE_URL": postgres.new_database(),
+        "REDIS_URL": redis.url,
+        "MIMO_SECRET_KEY": secrets.token_hex(32),
+        "MIMO_FILES_DIR": str(tmp_path_factory.mktemp("files")),
+    }
+    redis.stop()
+
+
+@pytest.fixture(scope="module")
+def first(shared, tmp_path_factory):
+    console = Console(tmp_path_factory.mktemp("first"), **shared).serve()
+    yield console
+    console.stop()
+
+
+def findings(console):
+    lines = console.run("doctor", "--json", check=False).stdout.splitlines()
+    return {finding["subject"]: finding for finding in map(json.loads, lines)}
+
+
+def refusal(console, command="serve"):
+    result = console.run(command, *(["--port", console.port] if command == "serve" else []), check=False)
+    assert result.returncode == 1
+    assert "Traceback" not in result.stderr and PASSWORD not in result.stderr
+    return result.stderr
+
+
+def test_doctor_finds_a_team_that_agrees(first, shared, tmp_path):
+    found = findings(Console(tmp_path, **shared))
+    assert [found[subject]["status"] for subject in ("database", "redis", "team", "storage")] == ["ok"] * 4
+    assert "serve on" in found["team"]["detail"]
+
+
+@pytest.mark.parametrize("forgotten", ["MIMO_SECRET_KEY", "MIMO_FILES_DIR"])
+def test_a_process_with_its_own_key_or_files_does_not_start(first, shared, tmp_path, forgotten):
+    console = Console(tmp_path, **{**shared, forgotten: ""})
+    assert forgotten in refusal(console)
+    team = findings(console)["team"]
+    assert (team["status"], forgotten in team["remedy"]) == ("problem", True)
+
+
+@pytest.mark.parametrize("wrong", ["port", "password", "option"])
+def test_a_redis_that_cannot_be_used_is_named_without_its_password(shared, tmp_path, wrong):
+    url = {
+        "port": f"redis://:{PASSWORD}@127.0.0.1:{free_port()}",
+        "password": shared["REDIS_URL"].replace("//", f"//nobody:{PASSWORD}@"),
+        "option": shared["REDIS_URL"] + "?colour=red",
+    }[wrong]
+    assert "correct REDIS_URL" in refusal(Console(tmp_path, **{**shared, "REDIS_URL": url}))
+
+
+def test_a_folder_that_cannot_be_written_is_named(shared, tmp_path):
+    assert "write to MIMO_FILES_DIR" in refusal(Console(tmp_path, **{**shared, "MIMO_FILES_DIR": __file__}))
+
+
+def test_a_team_that_has_stopped_can_be_given_another_key(first, shared, tmp_path):
+    first.stop()
+    console = Console(tmp_path, **{**shared, "MIMO_SECRET_KEY": secrets.token_hex(32)})
+    try:
+        assert findings(console.serve())["team"]["status"] == "ok"
+    finally:
+        console.stop()
