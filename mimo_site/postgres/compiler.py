@@ -20,17 +20,17 @@ class Parsed(Func):
 
 def _on_parsed(node: Any) -> Any:
     copy = node.copy()
-    copy.lhs = _on_parsed(node.lhs) if isinstance(node.lhs, KeyTransform) else Parsed(node.lhs)
+    inner, *rest = node.get_source_expressions()
+    copy.set_source_expressions(
+        [_on_parsed(inner) if isinstance(inner, KeyTransform) else Parsed(inner), *rest]
+    )
     return copy
 
 
 class ParsingJson:
     def compile(self, node: Any) -> Any:
-        if isinstance(node, KeyTransform) or (
-            isinstance(node, HasKeyLookup) and not isinstance(node.lhs, KeyTransform)
-        ):
-            node = _on_parsed(node)
-        return super().compile(node)  # type: ignore[misc]
+        looks_inside = isinstance(node, KeyTransform | HasKeyLookup)
+        return super().compile(_on_parsed(node) if looks_inside else node)  # type: ignore[misc]
 
 
 class SQLCompiler(ParsingJson, compiler.SQLCompiler):
