@@ -1,24 +1,31 @@
-"""Daphne, with the jobs, the caretaker and the terminal recorder beside it in one process."""
+"""Daphne, with the jobs, the caretaker and the terminal recorder beside it in one process.
+
+In a team the jobs and the engines' rounds are the workers'.
+"""
 
 import asyncio
 import gc
 import hashlib
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from daphne.endpoints import build_endpoint_description_strings
 from daphne.server import twisted_loop  # importing this installs Twisted's reactor
+from django.conf import settings
 from django.urls import get_resolver
 from twisted.internet import reactor
 from twisted.internet.defer import Deferred
 
 from apps.api.ors import upkeep
 from apps.episodes import notices
-from apps.episodes.caretaker import TIDY_SECONDS, taking_care
+from apps.episodes.caretaker import DISK_SECONDS, TIDY_SECONDS, stand_in, taking_care, tending_engine
 from apps.episodes.terminals.recorder import recorder
-from apps.jobs.pool import running_jobs
-from apps.jobs.runner import repeating
+from apps.jobs.leases import in_turn
+from apps.jobs.pool import SWEEP_SECONDS, running_jobs
 from apps.reviews.batches import claims
+from apps.sandboxes import membership
+from apps.sandboxes.models import DEFAULT_ENGINE
 from mimo_site.aborting import AbortingServer
 from mimo_site.asgi import application
 from mimo_site.sqlite.base import pooling
@@ -41,10 +48,10 @@ def serve(host: str, port: int, on_ready: Callable[[], None]) -> None:
     endpoints = build_endpoint_description_strings(host=host, port=port)
     with (
         pooling(),
-        running_jobs(),
+        _standing_by() if settings.MIMO_TEAM else _working(),
         taking_care(),
-        repeating(TIDY_SECONDS, claims.settle_all),
-        repeating(upkeep.ROUND_SECONDS, upkeep.make_round),
+        in_turn("claims", TIDY_SECONDS, claims.settle_all),
+        in_turn("sessions", upkeep.ROUND_SECONDS, upkeep.make_round),
     ):
         AbortingServer(
             application,
@@ -54,6 +61,21 @@ def serve(host: str, port: int, on_ready: Callable[[], None]) -> None:
             websocket_max_frame_size=MESSAGE_LIMIT,
         ).run()
     recording.cancel()
+
+
+@contextmanager
+def _working() -> Iterator[None]:
+    with membership.Member(DEFAULT_ENGINE).reporting(), running_jobs(), tending_engine():
+        yield
+
+
+@contextmanager
+def _standing_by() -> Iterator[None]:
+    with (
+        in_turn("jobs", SWEEP_SECONDS, membership.mind_jobs),
+        in_turn("absent workers", DISK_SECONDS, stand_in),
+    ):
+        yield
 
 
 def _settle_memory() -> None:

@@ -20,6 +20,14 @@ def prepare(progress: Progress) -> list[str]:
 def _prepare_sandboxes(progress: Progress) -> list[str]:
     try:
         private.ensure_running(progress, create=True)
+    except SandboxError as error:
+        return [str(error)]
+    return build_images(progress)
+
+
+def build_images(progress: Progress) -> list[str]:
+    """Those that the engine lacks. Returns what went wrong."""
+    try:
         local_images.ensure_base(progress)
     except SandboxError as error:
         return [str(error)]

@@ -22,6 +22,9 @@ MIMO_CACHE_DIR = Path(
     env.str("MIMO_CACHE_DIR", "") or platformdirs.user_cache_dir("mimo-console")
 ).expanduser()
 MIMO_ENGINE_DIR: str = env.str("MIMO_ENGINE_DIR", "")
+MIMO_ENGINE_NAME: str = env.str("MIMO_ENGINE_NAME", "")
+MIMO_ENGINE_ADDRESS: str = env.str("MIMO_ENGINE_ADDRESS", "")
+MIMO_ENGINE_CERTS: str = env.str("MIMO_ENGINE_CERTS", "")
 MIMO_BASE_IMAGE: str = env.str("MIMO_BASE_IMAGE", "debian:bookworm-slim")
 MIMO_HELPER_BASE_IMAGE: str = env.str("MIMO_HELPER_BASE_IMAGE", MIMO_BASE_IMAGE and "debian:trixie-slim")
 MIMO_SPARE_DISK_MB: int = env.int("MIMO_SPARE_DISK_MB", 1024)
@@ -47,6 +50,7 @@ MIMO_REVIEWERS: int = max(1, env.int("MIMO_REVIEWERS", 1))
 DATABASE_URL: str = env.str("DATABASE_URL", "")
 REDIS_URL: str = env.str("REDIS_URL", "")
 environment.check_services(DATABASE_URL, REDIS_URL)
+MIMO_TEAM = bool(DATABASE_URL and REDIS_URL)
 
 try:
     MIMO_HOME.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -11,6 +11,7 @@ pytest_plugins = [
     "tests.support.judge",
     "tests.support.services",
     "tests.support.switching",
+    "tests.support.team",
     "tests.support.toys",
 ]
 

@@ -5,6 +5,7 @@ from apps.api.trajectories.importing import uploads as trajectory_uploads
 from apps.jobs.models import Job
 from apps.jobs.progress import Progress
 from apps.jobs.queue import handler
+from apps.sandboxes import placement
 
 
 # An import can take hours, which would hold up every archive in the background lane's one thread.
@@ -14,7 +15,7 @@ def import_submissions(job: Job, progress: Progress) -> None:
     run.run(record, uploads.sources(record), progress)
 
 
-@handler(finishing.APPLY, "interactive")
+@handler(finishing.APPLY, "interactive", placement.any_engine)
 def apply_imported_patch(job: Job, progress: Progress) -> None:
     finishing.apply_patch(ImportedAnswer.objects.get(pk=job.arguments["answer"]), progress)
 

@@ -1,10 +1,10 @@
-"""The server's regular rounds: idle and oversized sandboxes, whatever a crash left behind, and old images."""
+"""The regular rounds: idle and oversized sandboxes, whatever a crash left behind, and old images."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from django.conf import settings
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from apps.episodes import calls, clock, deadlines, headless, lifecycle
@@ -12,14 +12,16 @@ from apps.episodes.models import Episode, State
 from apps.episodes.terminals import chunks
 from apps.episodes.transitions import changing, settle
 from apps.jobs.errors import Failure
+from apps.jobs.leases import in_turn
 from apps.jobs.models import Job
 from apps.jobs.queue import enqueue
 from apps.jobs.runner import repeating
-from apps.sandboxes import cleanup, live, names
+from apps.sandboxes import cleanup, live, names, placement
 from apps.sandboxes.box import MIB
 from apps.sandboxes.engine import connection, containers
 from apps.sandboxes.engine.private import ensure_running
 from apps.sandboxes.errors import NoEngine
+from apps.sandboxes.models import Engine, Sandbox
 
 DEADLINE_SECONDS = 1
 ROUND_SECONDS = 3
@@ -38,22 +40,40 @@ WANTED = {
 
 @contextmanager
 def taking_care() -> Iterator[None]:
+    """A web process's rounds. Each minds the clocks, which run for as long as any of them serves."""
     mind_clocks()
     with (
         repeating(ROUND_SECONDS, mind_clocks),
         repeating(DEADLINE_SECONDS, deadlines.enforce),
+        in_turn("abandoned episodes", TIDY_SECONDS, headless.end_abandoned),
+        in_turn("recordings", IMAGE_SECONDS, chunks.merge_finished),
+    ):
+        yield
+
+
+@contextmanager
+def tending_engine() -> Iterator[None]:
+    """The rounds of this process's own engine."""
+    with (
         repeating(ROUND_SECONDS, match_sandboxes),
         repeating(ROUND_SECONDS, collect_calls),
         repeating(DISK_SECONDS, watch_disks),
         repeating(ENGINE_SECONDS, lambda: ensure_running(create=False)),
         repeating(TIDY_SECONDS, cleanup.remove_orphans),
         repeating(TIDY_SECONDS, keep_changes_again),
-        repeating(TIDY_SECONDS, headless.end_abandoned),
         repeating(IMAGE_SECONDS, cleanup.remove_unused_images),
         repeating(IMAGE_SECONDS, cleanup.resume_archives),
-        repeating(IMAGE_SECONDS, chunks.merge_finished),
     ):
         yield
+
+
+def stand_in() -> None:
+    """For workers that are down. An episode goes on if its engine still answers, and is stopped if not."""
+    holding = Sandbox.objects.filter(live=True).values_list("engine", flat=True)
+    for name in set(holding) - {engine.name for engine in Engine.objects.members() if engine.is_live}:
+        with connection.using(name), suppress(Failure):
+            match_sandboxes()
+            watch_disks()
 
 
 def mind_clocks() -> None:
@@ -74,11 +94,15 @@ def mind_clocks() -> None:
 
 def keep_changes_again() -> None:
     """A sandbox that was given up while the engine was down stays until its changes have been kept."""
-    waiting = Episode.objects.filter(job__kind="keep_changes", job__state=Job.State.FAILED)
+    waiting = _at_hand().filter(job__kind="keep_changes", job__state=Job.State.FAILED)
     for episode in waiting.filter(sandbox__removed_at=None):
         if not connection.problem():
             with changing(episode):
                 episode.job = enqueue("keep_changes", episode=str(episode.pk))
+
+
+def _at_hand() -> QuerySet[Episode]:
+    return Episode.objects.filter(placement.at_hand("sandbox__engine"))
 
 
 def _idle(episode: Episode) -> bool:
@@ -88,7 +112,7 @@ def _idle(episode: Episode) -> bool:
 
 def match_sandboxes() -> None:
     unsettled = Q(state__in=WANTED) | Q(ended_at__isnull=False)
-    episodes = list(Episode.objects.filter(unsettled, sandbox__isnull=False, sandbox__removed_at=None))
+    episodes = list(_at_hand().filter(unsettled, sandbox__isnull=False, sandbox__removed_at=None))
     if not episodes:
         return
     try:
@@ -109,13 +133,13 @@ def match_sandboxes() -> None:
 
 def collect_calls() -> None:
     """Calls from the shell enter the log also while no page is open."""
-    for episode in Episode.objects.filter(state=State.ACTIVE, sandbox__folder__isnull=False):
+    for episode in _at_hand().filter(state=State.ACTIVE, sandbox__folder__isnull=False):
         with suppress(Failure):
             calls.collect(episode)
 
 
 def watch_disks() -> None:
-    for episode in Episode.objects.filter(state=State.ACTIVE, sandbox__isnull=False):
+    for episode in _at_hand().filter(state=State.ACTIVE, sandbox__isnull=False):
         sandbox = episode.sandbox
         assert sandbox is not None
         before = sandbox.disk_bytes

@@ -31,7 +31,7 @@ def start(submission: Submission, solver: User, purpose: str) -> Episode:
         return current
     task = Task.objects.get(pk=submission.task_id)
     task.revision = submission.revision  # which need not be the current one
-    episode = lifecycle.create(task, Origin.PROBE, solver, solver.username, purpose)
+    episode = lifecycle.create(task, Origin.PROBE, solver, solver.username, purpose, submission.snapshot)
     episode.started_from, episode.exposed = submission, True
     if sandbox := episode.sandbox:
         sandbox.source, sandbox.folder = submission.snapshot, submission.folder

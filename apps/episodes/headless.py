@@ -13,6 +13,7 @@ from apps.jobs import runner
 from apps.jobs.errors import Failure
 from apps.jobs.models import Job
 from apps.jobs.progress import Progress, silent
+from apps.sandboxes import placement
 from apps.tasks.models import Task
 
 SOLVER_NAME = "command line"
@@ -89,7 +90,8 @@ def end_abandoned() -> None:
     """Nobody can give up the episode of a command that was killed, and it would hold its place for ever."""
     silent_since = timezone.now() - ABANDONED
     unowned = Episode.objects.filter(solver=None, debugger=None, operator=None, ended_at=None)
-    silent = unowned.filter(active_at__lt=silent_since)
+    # Ending one means waiting for its jobs, and so for its engine.
+    silent = unowned.filter(placement.within_reach("sandbox__"), active_at__lt=silent_since)
     for episode in silent.exclude(job__lease_until__gt=timezone.now()):
         if episode.state == State.SUBMITTING:
             wait(episode)

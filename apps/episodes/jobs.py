@@ -14,12 +14,17 @@ from apps.grading.models import Grade, Submission
 from apps.jobs import queue
 from apps.jobs.models import Job
 from apps.jobs.progress import Progress
-from apps.sandboxes import live
+from apps.sandboxes import live, placement
+from apps.sandboxes.engine.connection import using
 from apps.sandboxes.freeze import freeze
 from apps.sandboxes.outages import minding_engine
 
 
-@queue.handler("start_episode", "interactive")
+def engine_of(job: Job) -> str:
+    return placement.for_container(_episode(job).get_sandbox())
+
+
+@queue.handler("start_episode", "interactive", engine_of)
 def start_episode(job: Job, progress: Progress) -> None:
     def start(episode: Episode) -> None:
         if episode.started_from and not episode.events.filter(kind="ready").exists():
@@ -35,20 +40,21 @@ def make_ready(job: Job, start: Callable[[Episode], None]) -> None:
     episode = _episode(job)
     if not _starts(job, episode):
         return
-    start(episode)
+    with using(episode.get_sandbox().engine):
+        start(episode)
     with changing(episode):
         if _starts(job, episode):
             enter(episode, State.ACTIVE)
             events.log(episode, "ready", events.CONSOLE)
 
 
-@queue.handler("freeze_episode", "interactive", patient=True)
+@queue.handler("freeze_episode", "interactive", engine_of, patient=True)
 def freeze_episode(job: Job, progress: Progress) -> None:
     with minding_engine(job):
         submitting.freeze_and_store(job, _episode(job), progress)
 
 
-@queue.handler("keep_changes", "interactive")
+@queue.handler("keep_changes", "interactive", engine_of)
 def keep_changes(job: Job, progress: Progress) -> None:
     """What a solver had done when they gave up stays readable after the sandbox has gone."""
     episode = _episode(job)

@@ -12,7 +12,8 @@ from apps.episodes.transitions import changing, enter, require
 from apps.grading.models import Origin
 from apps.jobs import queue
 from apps.jobs.errors import Failure
-from apps.sandboxes import live
+from apps.sandboxes import live, placement
+from apps.sandboxes.models import Snapshot
 from apps.tasks.exposure import is_exposed
 from apps.tasks.models import Task
 from apps.tasks.specs import SandboxSpec
@@ -34,7 +35,14 @@ def start(task: Task, solver: User, purpose: str) -> Episode:
 
 
 @transaction.atomic
-def create(task: Task, origin: str, solver: User | None, solver_name: str, purpose: str) -> Episode:
+def create(
+    task: Task,
+    origin: str,
+    solver: User | None,
+    solver_name: str,
+    purpose: str,
+    source: Snapshot | None = None,
+) -> Episode:
     spec = task.revision.spec
     episode = Episode(
         task=task,
@@ -46,7 +54,10 @@ def create(task: Task, origin: str, solver: User | None, solver_name: str, purpo
         exposed=solver is not None and is_exposed(solver, task),
     )
     if isinstance(spec, SandboxSpec):
-        episode.sandbox = live.reserve(spec)
+        prepared_on = task.episodes.filter(placement.lately_prepared("sandbox__")).values_list(
+            "sandbox__engine", flat=True
+        )
+        episode.sandbox = live.reserve(spec, source=source, prepared_on=prepared_on)
         episode.job = queue.enqueue("start_episode", episode=str(episode.pk))
     else:
         episode.state = State.ACTIVE

@@ -10,6 +10,7 @@ from apps.episodes.models import Episode, State
 from apps.episodes.transitions import announce, require
 from apps.sandboxes import files
 from apps.sandboxes.box import MIB, Entry
+from apps.sandboxes.engine.connection import using
 from apps.sandboxes.engine.containers import Container
 from apps.sandboxes.files import FileError
 from apps.sandboxes.live import container_of
@@ -70,7 +71,7 @@ def revert(episode: Episode, paths: list[str]) -> None:
     if not inside or any(path == "" or path.startswith("/") for path in inside):
         raise FileError("Name one or more files inside the working folder.")
     originals, room = [], documents.EDIT_LIMIT
-    with scratch(sandbox.prepared_image, sandbox.limits, start=False) as original:
+    with using(sandbox.engine), scratch(sandbox.prepared_image, sandbox.limits, start=False) as original:
         for path in inside:
             files.copy(original, workspace.box, workspace.resolve(path))
             entry = original.entry(workspace.resolve(path), room)

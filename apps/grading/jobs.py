@@ -8,10 +8,18 @@ from apps.grading.models import GraderVersion, Submission
 from apps.jobs.models import Job
 from apps.jobs.progress import Progress
 from apps.jobs.queue import failed, handler
+from apps.sandboxes import placement
 from apps.tasks.models import Amendment
 
 
-@handler("grade", "grading", patient=True)
+def _engine(job: Job) -> str:
+    submission = _submission(job)
+    if submission.snapshot:
+        return placement.for_snapshot(submission.snapshot)
+    return placement.least_busy() if submission.folder_id else ""
+
+
+@handler("grade", "grading", _engine, patient=True)
 def grade(job: Job, progress: Progress) -> None:
     submission, only = _submission(job), job.arguments.get("only", ())
     like = submission.grades.filter(pk=job.arguments["like"]).first() if only else None

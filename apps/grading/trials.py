@@ -15,7 +15,7 @@ from apps.grading.models import Grade, Submission, Verdict
 from apps.grading.versions import Terms
 from apps.jobs.errors import Failure
 from apps.jobs.progress import Progress
-from apps.sandboxes import frozen, helper_image
+from apps.sandboxes import frozen, helper_image, placement
 from apps.sandboxes.box import Box
 from apps.sandboxes.freeze import image_of
 from apps.sandboxes.limits import limits_for
@@ -49,18 +49,20 @@ def trial_of(
     @contextmanager
     def submitted() -> Iterator[Box]:
         assert snapshot is not None
-        image = image_of(snapshot, progress)
-        say(stage or "Starting a copy of the submission")
-        with scratch(image, snapshot.sandbox.limits, heartbeat=lambda: progress(stage)) as container:
-            yield container
+        with placement.near(snapshot):
+            image = image_of(snapshot, progress)
+            say(stage or "Starting a copy of the submission")
+            with scratch(image, snapshot.sandbox.limits, heartbeat=lambda: progress(stage)) as container:
+                yield container
 
     @contextmanager
     def original() -> Iterator[Box]:
         assert snapshot is not None
         sandbox = snapshot.sandbox
-        image = prepare(snapshot.base, set_up_of(submission.task), sandbox.cwd, sandbox.limits, progress)
-        with scratch(image, sandbox.limits) as container:
-            yield container
+        with placement.near(snapshot):
+            image = prepare(snapshot.base, set_up_of(submission.task), sandbox.cwd, sandbox.limits, progress)
+            with scratch(image, sandbox.limits) as container:
+                yield container
 
     @contextmanager
     def helper() -> Iterator[Box]:

@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.conf import settings
 from django.utils.module_loading import autodiscover_modules
 
 
@@ -7,3 +8,7 @@ class JobsConfig(AppConfig):
 
     def ready(self) -> None:
         autodiscover_modules("jobs")
+        if settings.MIMO_TEAM:
+            from apps.jobs import dispatch, queue
+
+            queue.queued.connect(dispatch.send_queued)

@@ -32,6 +32,8 @@ class Job(models.Model):
     waits = models.PositiveIntegerField(default=0, db_default=0)  # the runs that an outage ended
     not_before = models.DateTimeField(null=True)
     lease_until = models.DateTimeField(null=True)
+    engine = models.CharField(max_length=64, blank=True)  # in a team, whose worker runs it; empty for any
+    sent_at = models.DateTimeField(null=True)  # when that was decided
     created_at = models.DateTimeField(auto_now_add=True)
     finished_at = models.DateTimeField(null=True)
 
@@ -43,3 +45,14 @@ class Job(models.Model):
     @property
     def is_open(self) -> bool:
         return self.state in self.OPEN
+
+
+class Lease(models.Model):
+    """A chore that one process at a time does for the whole installation."""
+
+    name = models.CharField(primary_key=True, max_length=100)
+    holder = models.UUIDField()
+    until = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,4 +1,4 @@
-"""The threads that run jobs inside the server."""
+"""The threads that run jobs inside the server or, in a team, inside a worker."""
 
 import logging
 import threading
@@ -32,14 +32,14 @@ class Pool:
 
     def add(self, job: Job, **signal: Any) -> None:
         with self._lock:
-            if job.pk in self._taken:
+            if job.pk in self._taken or job.kind not in KINDS:
                 return
             self._taken.add(job.pk)
         self._lanes[KINDS[job.kind].lane].put(job.pk)
 
     def sweep(self) -> None:
         """Take up jobs that another process queued or abandoned."""
-        for job in runner.claimable().filter(kind__in=KINDS).order_by("created_at").only("kind"):
+        for job in runner.claimable_here().filter(kind__in=KINDS).order_by("created_at").only("kind"):
             self.add(job)
 
     def _work(self, lane: Lane) -> None:
@@ -55,7 +55,7 @@ class Pool:
 
 
 @contextmanager
-def running_jobs() -> Iterator[None]:
+def running_jobs() -> Iterator[Pool]:
     pool = Pool(
         {
             "interactive": settings.MIMO_MAX_SANDBOXES + 4,
@@ -66,6 +66,7 @@ def running_jobs() -> Iterator[None]:
             "auditing": 3,  # so that one task need not wait for an audit of thousands
         }
     )
-    queued.connect(pool.add)
+    if not settings.MIMO_TEAM:
+        queued.connect(pool.add)
     with runner.repeating(SWEEP_SECONDS, pool.sweep):
-        yield
+        yield pool

@@ -15,6 +15,9 @@ from apps.jobs.progress import Progress
 # Each lane has its own threads, so a long archive or test run never delays somebody who is waiting to work.
 Lane = Literal["interactive", "tools", "grading", "background", "regrading", "auditing"]
 Work = Callable[[Job, Progress], Any]
+Route = Callable[[Job], str]  # names the engine whose worker is to run the job, or none if any may
+
+WAITING = "Waiting for a free worker"
 
 queued = Signal()  # job; sent after the commit
 changed = Signal()  # job; its progress or state has moved
@@ -26,27 +29,31 @@ class Kind:
     work: Work
     lane: Lane
     patient: bool = False
+    engine: Route = lambda job: ""
 
 
 KINDS: dict[str, Kind] = {}
 
 
-def handler(kind: str, lane: Lane, *, patient: bool = False) -> Callable[[Work], Work]:
+def handler(
+    kind: str, lane: Lane, engine: Route = lambda job: "", *, patient: bool = False
+) -> Callable[[Work], Work]:
     """Declare a kind of job, in an app's `jobs.py`.
 
     The function must be safe to run again after a crash. What it returns is stored as JSON in `result`.
     Every job waits out a full disk. A `patient` one waits out any outage.
+    In a team, `engine` is asked after the commit, and again for as long as its answer has no worker.
     """
 
     def register(work: Work) -> Work:
-        KINDS[kind] = Kind(work, lane, patient)
+        KINDS[kind] = Kind(work, lane, patient, engine)
         return work
 
     return register
 
 
 def enqueue(kind: str, *, owner: User | None = None, **arguments: Any) -> Job:
-    job = Job.objects.create(kind=kind, owner=owner, arguments=arguments, label="Waiting for a free worker")
+    job = Job.objects.create(kind=kind, owner=owner, arguments=arguments, label=WAITING)
     transaction.on_commit(lambda: queued.send(Job, job=job))
     return job
 

@@ -5,10 +5,12 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import copy_context
 from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
+from django.conf import settings
 from django.db import DatabaseError, connection, transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
@@ -18,6 +20,7 @@ from apps.jobs.models import Job
 from apps.jobs.outages import PATIENCE, DiskFull, Outage, is_disk_full, outage_behind
 from apps.jobs.progress import Progress, silent
 from apps.jobs.queue import KINDS, changed, failed
+from apps.jobs.station import here
 
 logger = logging.getLogger(__name__)
 
@@ -34,11 +37,18 @@ def claimable(*, early: bool = False) -> QuerySet[Job]:
     return Job.objects.filter(Q(due, state=Job.State.QUEUED) | abandoned)
 
 
+def claimable_here(*, early: bool = False) -> QuerySet[Job]:
+    jobs = claimable(early=early)
+    return jobs.filter(sent_at__isnull=False, engine__in=here.queues) if settings.MIMO_TEAM else jobs
+
+
 def run(job_id: UUID, echo: Progress = silent, *, may_wait: bool = True) -> None:
-    """Run the job here, unless it is finished or another process holds it."""
+    """Run the job here, unless it is finished, another process holds it, or it is another worker's."""
+    if not claimable_here(early=not may_wait).filter(pk=job_id).exists():
+        return  # those who only follow a job take no write lock
     with transaction.atomic():
         claim = {"state": Job.State.RUNNING, "runs": F("runs") + 1, "lease_until": timezone.now() + LEASE}
-        if not claimable(early=not may_wait).filter(pk=job_id).update(**claim):
+        if not claimable_here(early=not may_wait).filter(pk=job_id).update(**claim):
             return
         job = Job.objects.get(pk=job_id)
     job.may_wait = may_wait and timezone.now() - job.created_at < PATIENCE
@@ -66,7 +76,7 @@ def run(job_id: UUID, echo: Progress = silent, *, may_wait: bool = True) -> None
 
 
 def finish(job: Job, echo: Progress = silent) -> Job:
-    """Run the job in this thread or, if a server took it first, follow it to its end. An outage fails it."""
+    """Run the job in this thread or, if it falls to another process, follow it. An outage fails it."""
     while True:
         run(job.pk, echo, may_wait=False)
         job.refresh_from_db()
@@ -149,7 +159,7 @@ def repeating(seconds: float, chore: Callable[[], object]) -> Iterator[None]:
             finally:
                 connection.close()
 
-    threading.Thread(target=loop, daemon=True).start()
+    threading.Thread(target=copy_context().run, args=[loop], daemon=True).start()
     try:
         yield
     finally:

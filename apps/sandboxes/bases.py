@@ -5,9 +5,10 @@ from django.utils import timezone
 from apps.jobs.progress import Progress
 from apps.sandboxes import names, stored_bases
 from apps.sandboxes.engine import images
+from apps.sandboxes.engine.connection import current
 from apps.sandboxes.engine.pull import pull
 from apps.sandboxes.errors import NoEngine, SandboxError
-from apps.sandboxes.models import DEFAULT_ENGINE, BaseImage
+from apps.sandboxes.models import BaseImage
 
 LOCAL_PREFIX = "mimo-console/"
 
@@ -30,7 +31,7 @@ def obtain(reference: str, progress: Progress) -> BaseImage:
         "repo_digest": next(iter(image.repo_digests), ""),
     }
     base, _ = BaseImage.objects.update_or_create(
-        engine=DEFAULT_ENGINE,
+        engine=current(),
         digest=image.id,
         defaults={"used_at": now, **({"pulled": True} if pulled else {})},
         create_defaults={"used_at": now, "pulled": pulled, **facts},
@@ -57,6 +58,10 @@ def require(base: BaseImage, progress: Progress) -> None:
     if not images.find(base.digest):
         raise SandboxError(f"The base image {base} is no longer in the engine. Load it there again.{cause}")
     images.tag(base.digest, pin(base))
+    facts = {name: getattr(base, name) for name in ("reference", "layers", "repo_digest")}
+    BaseImage.objects.get_or_create(
+        engine=current(), digest=base.digest, defaults={**facts, "pulled": True, "used_at": timezone.now()}
+    )
 
 
 def pin(base: BaseImage) -> str:

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from apps.jobs.models import Job
 from apps.jobs.queue import enqueue
-from apps.sandboxes import archive, bases, names
+from apps.sandboxes import archive, bases, names, placement
 from apps.sandboxes.engine import containers, images
 from apps.sandboxes.models import BaseImage, Sandbox, Scratch, Snapshot
 
@@ -39,9 +39,11 @@ def remove_unused_images(keep: timedelta | None = None, grace: timedelta = GRACE
         if unused and images.remove(image.id):
             removed.append(next(iter(image.tags), image.id))
     unneeded = (
-        BaseImage.objects.filter(used_at__lt=stale)
-        .exclude(snapshots__keep=True)
-        .exclude(pk__in=Sandbox.objects.filter(removed_at=None, base__isnull=False).values("base"))
+        BaseImage.objects.filter(placement.at_hand("engine"), used_at__lt=stale)
+        .exclude(digest__in=Snapshot.objects.filter(keep=True).values("base__digest"))
+        .exclude(
+            digest__in=Sandbox.objects.filter(removed_at=None, base__isnull=False).values("base__digest")
+        )
     )
     return removed + [base.reference for base in unneeded if release(base)]
 
@@ -53,7 +55,7 @@ def resume_archives() -> None:
         "describe_snapshot": (Snapshot.objects.filter(diff=""), MOST_DESCRIPTIONS),
     }
     for kind, (snapshots, most) in unfinished.items():
-        for snapshot in snapshots:
+        for snapshot in snapshots.filter(placement.at_hand("sandbox__engine")):
             jobs = Job.objects.filter(kind=kind, arguments__snapshot=str(snapshot.pk))
             hopeful = jobs.count() < most and images.find(archive.tag_of(snapshot))
             if hopeful and not jobs.filter(state__in=Job.OPEN).exists():

@@ -1,5 +1,7 @@
 """Turning a sandbox into a snapshot, and a snapshot into an image that can be run."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from uuid import UUID
 
 from django.db import transaction
@@ -7,11 +9,14 @@ from django.utils import timezone
 
 from apps.jobs.progress import Progress
 from apps.jobs.queue import enqueue
-from apps.sandboxes import archive, layer_store, live, replay
+from apps.sandboxes import archive, layer_store, live, placement, replay
 from apps.sandboxes.engine import images
+from apps.sandboxes.engine.connection import using
 from apps.sandboxes.engine.containers import Container
 from apps.sandboxes.errors import SandboxError
 from apps.sandboxes.models import Sandbox, Snapshot
+from apps.sandboxes.scratch import scratch
+from apps.sandboxes.systems.calls import container_of as systems_of
 
 SYSTEMS_FOLDER = "/work/system"
 
@@ -27,7 +32,8 @@ def freeze(sandbox: Sandbox, snapshot_id: UUID, *, keep: bool) -> Snapshot:
     snapshot = Snapshot(id=snapshot_id, sandbox=sandbox, base=sandbox.base, keep=keep)
     container = live.container_of(sandbox)
     live.pause(sandbox)
-    image = images.find(container.commit(archive.tag_of(snapshot), archive.labels_of(snapshot)))
+    with using(sandbox.engine):
+        image = images.find(container.commit(archive.tag_of(snapshot), archive.labels_of(snapshot)))
     if image is None:
         raise SandboxError("The snapshot was removed as soon as it was made. Try again.")
     snapshot.layers = image.layers[len(sandbox.base.layers) :]
@@ -43,8 +49,17 @@ def freeze(sandbox: Sandbox, snapshot_id: UUID, *, keep: bool) -> Snapshot:
 
 def _store_databases(snapshot: Snapshot) -> str:
     """Each database is taken with its journal or write-ahead log, so it opens as it would after a crash."""
-    with Container(snapshot.sandbox.systems_container).export(SYSTEMS_FOLDER) as stream:
+    with systems_of(snapshot.sandbox).export(SYSTEMS_FOLDER) as stream:
         return layer_store.save_packed(f"databases/{snapshot.pk}.tar.gz", stream)
+
+
+@contextmanager
+def copy_of(snapshot: Snapshot, progress: Progress, *, start: bool = True) -> Iterator[Container]:
+    with (
+        placement.near(snapshot),
+        scratch(image_of(snapshot, progress), snapshot.sandbox.limits, start=start) as container,
+    ):
+        yield container
 
 
 def image_of(snapshot: Snapshot, progress: Progress) -> str:

@@ -6,9 +6,8 @@ from typing import IO
 from apps.jobs.errors import Failure
 from apps.jobs.progress import Progress
 from apps.sandboxes.box import MIB
-from apps.sandboxes.freeze import image_of
+from apps.sandboxes.freeze import copy_of
 from apps.sandboxes.models import Snapshot
-from apps.sandboxes.scratch import scratch
 
 SIZE_LIMIT = 512 * MIB
 MOST_FILES = 20_000
@@ -21,7 +20,7 @@ class TooLarge(Failure):
 def workspace_of(snapshot: Snapshot, progress: Progress) -> dict[str, bytes]:
     """Every regular file of the working folder, byte for byte. Symbolic links are left out."""
     sandbox = snapshot.sandbox
-    with scratch(image_of(snapshot, progress), sandbox.limits, start=False) as container:
+    with copy_of(snapshot, progress, start=False) as container:
         folder = container.entry(sandbox.cwd, limit=0)
         if folder is None or folder.kind != "folder":
             return {}

@@ -1,22 +1,29 @@
 from apps.jobs.models import Job
 from apps.jobs.progress import Progress
 from apps.jobs.queue import handler
-from apps.sandboxes import archive
+from apps.sandboxes import archive, placement
 from apps.sandboxes.changes import describe
-from apps.sandboxes.freeze import image_of
+from apps.sandboxes.freeze import copy_of
 from apps.sandboxes.models import Snapshot
-from apps.sandboxes.scratch import scratch
 
 
-@handler("archive_snapshot", "background")
+def _snapshot(job: Job) -> Snapshot:
+    return Snapshot.objects.get(pk=job.arguments["snapshot"])
+
+
+def _engine(job: Job) -> str:
+    return placement.for_snapshot(_snapshot(job))
+
+
+@handler("archive_snapshot", "background", _engine)
 def archive_snapshot(job: Job, progress: Progress) -> None:
     progress("Archiving the submission")
-    archive.store(Snapshot.objects.get(pk=job.arguments["snapshot"]))
+    archive.store(_snapshot(job))
 
 
-@handler("describe_snapshot", "interactive")
+@handler("describe_snapshot", "interactive", _engine)
 def describe_snapshot(job: Job, progress: Progress) -> None:
-    snapshot = Snapshot.objects.get(pk=job.arguments["snapshot"])
+    snapshot = _snapshot(job)
     progress("Listing the changes")
-    with scratch(image_of(snapshot, progress), snapshot.sandbox.limits) as container:
+    with copy_of(snapshot, progress) as container:
         describe(snapshot, container)

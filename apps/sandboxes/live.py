@@ -1,18 +1,18 @@
 """A solver's sandbox: its place under the cap, and its container."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 
-from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
 from apps.jobs.progress import Progress
-from apps.sandboxes import bases, names, systems
+from apps.sandboxes import bases, names, placement, systems
+from apps.sandboxes.engine.connection import using
 from apps.sandboxes.engine.containers import Container
-from apps.sandboxes.errors import SandboxError, SandboxesFull
+from apps.sandboxes.errors import SandboxError
 from apps.sandboxes.limits import limits_for
-from apps.sandboxes.models import Installation, Sandbox
+from apps.sandboxes.models import Sandbox, Snapshot
 from apps.sandboxes.preparation import TERMINAL_ENV, SetUp, prepare
 from apps.sandboxes.shell import script, source
 from apps.tasks import folders
@@ -29,25 +29,22 @@ class Seed:
 
 
 def container_of(sandbox: Sandbox) -> Container:
-    return Container(sandbox.container)
+    return Container(sandbox.container, sandbox.engine)
 
 
 @transaction.atomic
-def reserve(spec: SandboxSpec) -> Sandbox:
-    sandbox = Sandbox.objects.create(cwd=spec.cwd, allowance=asdict(limits_for(spec)), live=False)
+def reserve(spec: SandboxSpec, *, source: Snapshot | None = None, prepared_on: Iterable[str] = ()) -> Sandbox:
+    """`source` is a snapshot that it will be made from. `prepared_on` names engines that have set it up."""
+    engine = placement.for_sandbox(spec.image, source, prepared_on)
+    allowance = asdict(limits_for(spec))
+    sandbox = Sandbox.objects.create(engine=engine, cwd=spec.cwd, allowance=allowance, live=False)
     take_place(sandbox)
     return sandbox
 
 
 @transaction.atomic
 def take_place(sandbox: Sandbox) -> None:
-    Installation.objects.select_for_update().get(pk=Installation.current().pk)
-    others = Sandbox.objects.filter(engine=sandbox.engine, live=True).exclude(pk=sandbox.pk)
-    if others.count() >= settings.MIMO_MAX_SANDBOXES:
-        raise SandboxesFull(
-            f"All {settings.MIMO_MAX_SANDBOXES} sandboxes are in use. Finish an open episode, wait for one "
-            "to be stopped, or raise MIMO_MAX_SANDBOXES."
-        )
+    placement.require_place(sandbox)
     _update(sandbox, live=True)
 
 
@@ -59,6 +56,13 @@ def start(
     sandbox: Sandbox, revision: TaskRevision, set_up: SetUp, progress: Progress, seed: Seed | None = None
 ) -> None:
     """Create the containers on first use; afterwards start them afresh, with their files as they were."""
+    with using(sandbox.engine):
+        _start(sandbox, revision, set_up, progress, seed)
+
+
+def _start(
+    sandbox: Sandbox, revision: TaskRevision, set_up: SetUp, progress: Progress, seed: Seed | None
+) -> None:
     container = container_of(sandbox)
     is_new = sandbox.first_started_at is None
     if is_new:
@@ -146,7 +150,7 @@ def measure(sandbox: Sandbox) -> None:
 
 
 def _containers(sandbox: Sandbox) -> list[Container]:
-    return [Container(name) for name in sandbox.containers]
+    return [Container(name, sandbox.engine) for name in sandbox.containers]
 
 
 def _update(sandbox: Sandbox, **fields: object) -> None:

@@ -1,14 +1,18 @@
 import json
 import secrets
 import uuid
+from datetime import timedelta
 from typing import Any
 
+from django.conf import settings
 from django.db import models
+from django.utils import timezone
 
 from apps.sandboxes.box import MIB, Limits
 from apps.tasks.models import TaskFolder
 
 DEFAULT_ENGINE = "default"
+SCRATCH_PREFIX = "mimo-scratch-"
 
 
 def new_installation_id() -> str:
@@ -26,6 +30,52 @@ class Installation(models.Model):
     @classmethod
     def current(cls) -> "Installation":
         return cls.objects.get_or_create(pk=1)[0]
+
+
+class Engines(models.Manager["Engine"]):
+    def members(self) -> models.QuerySet["Engine"]:
+        """A store that has moved between one machine and a team also holds the other kind's rows."""
+        return (self.exclude(address="") if settings.MIMO_TEAM else self.filter(address="")).order_by("name")
+
+    def usable(self) -> list["Engine"]:
+        return [engine for engine in self.members() if engine.is_usable]
+
+
+class Engine(models.Model):
+    """A container engine, as its worker last reported it. On one machine the server reports `default`."""
+
+    SILENCE = timedelta(seconds=20)  # after which its worker counts as gone
+
+    name = models.CharField(primary_key=True, max_length=64)
+    address = models.CharField(max_length=300, blank=True)  # for other processes; https:// stands for TLS
+    places = models.PositiveIntegerField()  # for live sandboxes
+    worker = models.UUIDField(default=uuid.uuid4)  # the process that took the name last
+    seen_at = models.DateTimeField(default=timezone.now)
+    problem = models.TextField(blank=True)  # why it can take no work, though its worker runs
+    version = models.CharField(max_length=100, blank=True)
+    cpus = models.PositiveIntegerField(null=True)
+    memory_bytes = models.BigIntegerField(null=True)
+    free_bytes = models.BigIntegerField(null=True)  # null also where the worker cannot see the engine's disk
+    disk_bytes = models.BigIntegerField(null=True)
+
+    objects = Engines()
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def is_live(self) -> bool:
+        return self.seen_at > timezone.now() - self.SILENCE
+
+    @property
+    def is_usable(self) -> bool:
+        return not self.obstacle
+
+    @property
+    def obstacle(self) -> str:
+        if not self.is_live:
+            return f"The worker of the engine {self} is not running. Start `mimo-console worker` there."
+        return f"The engine {self} is not ready. {self.problem}" if self.problem else ""
 
 
 class BaseImage(models.Model):
@@ -100,6 +150,7 @@ class Scratch(models.Model):
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     engine = models.CharField(max_length=64, default=DEFAULT_ENGINE)
+    purpose = models.CharField(max_length=16, blank=True)  # if there is a cap on those of its kind
     lease_until = models.DateTimeField()
 
     def __str__(self) -> str:
@@ -107,7 +158,7 @@ class Scratch(models.Model):
 
     @property
     def container(self) -> str:
-        return f"mimo-scratch-{self.pk.hex}"
+        return SCRATCH_PREFIX + self.pk.hex
 
 
 class Layer(models.Model):

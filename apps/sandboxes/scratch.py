@@ -1,10 +1,13 @@
 """Throwaway containers, for set-up, grading and reading an image."""
 
 import logging
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from datetime import timedelta
 
+from django.db import transaction
 from django.utils import timezone
 
 from apps.jobs.errors import Cancelled
@@ -12,8 +15,9 @@ from apps.jobs.runner import repeating
 from apps.sandboxes import names
 from apps.sandboxes.box import MIB, Limits
 from apps.sandboxes.engine import facts
+from apps.sandboxes.engine.connection import current
 from apps.sandboxes.engine.containers import Container
-from apps.sandboxes.errors import SandboxError
+from apps.sandboxes.errors import SandboxError, SandboxesFull
 from apps.sandboxes.models import Scratch
 from apps.sandboxes.shell import script
 
@@ -24,12 +28,27 @@ WATCH_SECONDS = 3
 LEAST_FREE = 64 * MIB
 
 
+@dataclass(frozen=True)
+class Cap:
+    """On one kind of container in one engine. For those that pages start, which no lane holds back."""
+
+    purpose: str
+    most: int
+    refusal: str
+    wait_seconds: float = 10
+
+
 @contextmanager
 def scratch(
-    image: str, limits: Limits, *, start: bool = True, heartbeat: Callable[[], None] = lambda: None
+    image: str,
+    limits: Limits,
+    *,
+    start: bool = True,
+    cap: Cap | None = None,
+    heartbeat: Callable[[], None] = lambda: None,
 ) -> Iterator[Container]:
     """The container is stopped if it outgrows its disk limit, or if `heartbeat` raises Cancelled."""
-    row = Scratch.objects.create(lease_until=timezone.now() + LEASE)
+    row = _enrol(cap)
     container = Container(row.container)
     interruptions: list[Exception] = []
 
@@ -73,3 +92,17 @@ def scratch(
         except SandboxError as error:
             logger.info("%s is left for the clean-up: %s", container.name, error)
         Scratch.objects.filter(pk=row.pk).delete()
+
+
+def _enrol(cap: Cap | None) -> Scratch:
+    if cap is None:
+        return Scratch.objects.create(engine=current(), lease_until=timezone.now() + LEASE)
+    deadline = time.monotonic() + cap.wait_seconds
+    kind = {"engine": current(), "purpose": cap.purpose}
+    while True:
+        with transaction.atomic():
+            if Scratch.objects.filter(**kind, lease_until__gt=timezone.now()).count() < cap.most:
+                return Scratch.objects.create(**kind, lease_until=timezone.now() + LEASE)
+        if time.monotonic() > deadline:
+            raise SandboxesFull(cap.refusal)
+        time.sleep(0.1)

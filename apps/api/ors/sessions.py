@@ -19,7 +19,8 @@ from apps.episodes.models import Episode, Purpose, State
 from apps.episodes.transitions import changing
 from apps.grading.models import Origin
 from apps.jobs.models import Job
-from apps.sandboxes.errors import SandboxesFull
+from apps.sandboxes.errors import NoEngine, SandboxesFull
+from apps.sandboxes.models import Engine
 from apps.tasks.exposure import expose
 from apps.tasks.models import Exposure, Task
 
@@ -92,16 +93,20 @@ def _taking_a_place() -> Iterator[None]:
     try:
         with transaction.atomic():
             yield
-    except SandboxesFull as full:
+    except (SandboxesFull, NoEngine) as full:
         raise Starting(str(full)) from full
 
 
 def _require_within_share(episode: Episode) -> None:
     """In the transaction that took the episode's place, whose lock keeps others from taking one meanwhile."""
     held = Episode.objects.filter(operator__isnull=False, sandbox__live=True)
-    if episode.sandbox and held.count() > settings.MIMO_API_SANDBOXES:
+    share = settings.MIMO_API_SANDBOXES
+    if settings.MIMO_TEAM:
+        engines = [engine.name for engine in Engine.objects.usable()]
+        share, held = share * max(len(engines), 1), held.filter(sandbox__engine__in=engines)
+    if episode.sandbox and held.count() > share:
         raise SandboxesFull(
-            f"All {settings.MIMO_API_SANDBOXES} sandboxes for models are in use. "
+            f"All {share} sandboxes for models are in use. "
             "Run fewer episodes at once, or raise MIMO_API_SANDBOXES."
         )
 

@@ -14,6 +14,7 @@ from apps.episodes.transitions import announce, changing, require
 from apps.families import set_up_of
 from apps.jobs.errors import Failure
 from apps.sandboxes.engine import terminals
+from apps.sandboxes.engine.connection import using
 from apps.sandboxes.errors import NotRunning
 from apps.sandboxes.live import container_of, shell_environment
 from apps.sandboxes.shell import script, source
@@ -82,12 +83,13 @@ def connect(terminal_id: int) -> Connection:
     recorded = terminal.chunks.aggregate(size=Sum("size"))["size"] or 0
     earlier, terminal.shell_since = terminal.shell_since, container.started_at()
     Terminal.objects.filter(pk=terminal.pk).update(shell_since=terminal.shell_since)
-    if terminal.number == Terminal.MAIN:
-        attachment = terminals.attach(container.name)
-    else:
-        env = shell_environment(sandbox, set_up_of(terminal.episode.task))
-        command = script("extra-shell", terminal.number, sandbox.cwd, sandbox.mark_key, source("marks"))
-        attachment = terminals.spawn(container.name, command, env)
+    with using(sandbox.engine):
+        if terminal.number == Terminal.MAIN:
+            attachment = terminals.attach(container.name)
+        else:
+            env = shell_environment(sandbox, set_up_of(terminal.episode.task))
+            command = script("extra-shell", terminal.number, sandbox.cwd, sandbox.mark_key, source("marks"))
+            attachment = terminals.spawn(container.name, command, env)
     new_shell = terminal.number != Terminal.MAIN or earlier != terminal.shell_since
     return Connection(terminal, attachment, recent, recorded, new_shell, sandbox.mark_key)
 

@@ -25,6 +25,7 @@ from apps.jobs.progress import Progress
 from apps.lab.auditing import probes, tidying
 from apps.lab.models import TaskAudit
 from apps.sandboxes import live, replay
+from apps.sandboxes.engine.connection import current
 from apps.sandboxes.freeze import freeze
 from apps.sandboxes.limits import limits_for
 from apps.sandboxes.models import Sandbox, Snapshot
@@ -78,7 +79,11 @@ class Bench:
         """The sandbox that a solver would get. The result names it, so that a crash leaves no orphan."""
         spec = self.sandbox_spec
         sandbox = Sandbox.objects.create(
-            cwd=spec.cwd, allowance=asdict(limits_for(spec)), live=False, folder=self.result.folder
+            engine=current(),
+            cwd=spec.cwd,
+            allowance=asdict(limits_for(spec)),
+            live=False,
+            folder=self.result.folder,
         )
         TaskAudit.objects.filter(pk=self.result.pk).update(sandbox=sandbox)
         try:

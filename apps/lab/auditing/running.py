@@ -12,12 +12,13 @@ from apps.jobs.queue import handler
 from apps.lab.auditing import tidying
 from apps.lab.auditing.examining import START, Examination
 from apps.lab.models import Audit, ProbeRun, TaskAudit
+from apps.sandboxes import placement
 
 REPORT_SECONDS = 0.5
 MOST_FAULTS = 20  # in a row, as when the registry's rate limit is reached
 
 
-@handler("audit", "auditing")
+@handler("audit", "auditing", placement.any_engine)
 def audit(job: Job, progress: Progress) -> None:
     audit = Audit.objects.get(pk=job.arguments["audit"])
     tidying.remove_leftovers(audit)

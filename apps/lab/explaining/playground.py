@@ -12,6 +12,7 @@ from apps.jobs.models import Job
 from apps.jobs.progress import Progress
 from apps.jobs.queue import enqueue, handler
 from apps.lab.models.explaining import Play
+from apps.sandboxes import placement
 from apps.tasks import folders
 from apps.tasks.models import Amendment, Family, Task
 
@@ -44,7 +45,7 @@ def begin(
     )
 
 
-@handler("play", "grading", patient=True)
+@handler("play", "grading", placement.any_engine, patient=True)
 def run(job: Job, progress: Progress) -> None:
     """Work in a sandbox is handed in like any other, so under a draft it has an official grade as well."""
     play = Play.objects.get(job=job)

@@ -9,10 +9,10 @@ from django.core.cache import cache
 from apps.grading.models import Submission
 from apps.jobs.errors import Failure
 from apps.lab.stepping_in import kit
-from apps.sandboxes import frozen, helper_image
+from apps.sandboxes import frozen, helper_image, placement
 from apps.sandboxes.box import MIB, Limits
 from apps.sandboxes.engine import images
-from apps.sandboxes.scratch import scratch
+from apps.sandboxes.scratch import Cap, scratch
 
 SECONDS = 5  # for a query, and for counting one system's rows
 MOST_ROWS = 500
@@ -21,6 +21,7 @@ SQL_CHARACTERS = 4000
 CELL_CHARACTERS = 2000
 RESULT_CHARACTERS = 1_000_000
 LIMITS = Limits(cpus=1, memory_mb=512, disk_mb=2048, processes=32)
+READERS = Cap("databases", 4, "Too many databases are being read just now. Try again in a moment.")
 GRACE_SECONDS = 30  # for the program to start, and for one step of SQLite that cannot be interrupted
 KEPT_SECONDS = 3600
 
@@ -49,12 +50,17 @@ def _remembered(submission: Submission, request: dict[str, str]) -> dict[str, An
 
 
 def _ask(submission: Submission, request: dict[str, str]) -> dict[str, Any]:
+    with placement.anywhere():
+        return _read(submission, request)
+
+
+def _read(submission: Submission, request: dict[str, str]) -> dict[str, Any]:
     if not images.find(helper_image.TAG):
         raise Failure(f"The image {helper_image.TAG} is not built yet. Run `mimo-console setup`.")
     files = _files(submission, request.get("system"))
     bounds = {"seconds": SECONDS, "rows": MOST_ROWS, "cell": CELL_CHARACTERS, "characters": RESULT_CHARACTERS}
     systems = {name.split("/")[1] for name in files}
-    with scratch(helper_image.TAG, LIMITS) as box:
+    with scratch(helper_image.TAG, LIMITS, cap=READERS) as box:
         box.replace_folder("/databases", {**files, "query.py": kit.program("query.py")})
         ran = box.run(
             ["python3", "-I", "-X", "utf8", "/databases/query.py"],

@@ -9,7 +9,7 @@ from django.db import transaction
 
 from apps.accounts.models import User
 from apps.episodes import events, lifecycle
-from apps.episodes.jobs import make_ready
+from apps.episodes.jobs import engine_of, make_ready
 from apps.episodes.models import Episode, Purpose, Terminal
 from apps.grading import trials, versions
 from apps.grading.graders.outcome import Trial
@@ -66,7 +66,7 @@ def open_shell(grade: Grade, lead: User) -> Episode:
     if shell := lead.shells.filter(debugged=grade, ended_at=None).first():
         lifecycle.resume(shell)
         return shell
-    sandbox = live.reserve(spec)
+    sandbox = live.reserve(spec, source=submission.snapshot)
     sandbox.environment = kit.ENVIRONMENT
     if room.helper_folder:
         sandbox.cwd = room.helper_folder
@@ -95,7 +95,7 @@ def briefing_of(shell: Episode) -> dict[str, Any] | None:
     return shell.events.filter(kind="furnished").values_list("data", flat=True).last()
 
 
-@queue.handler("start_shell", "interactive")
+@queue.handler("start_shell", "interactive", engine_of)
 def start_shell(job: Job, progress: Progress) -> None:
     make_ready(job, lambda shell: _start(shell, progress))
 

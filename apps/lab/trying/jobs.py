@@ -6,9 +6,10 @@ from apps.jobs.queue import handler
 from apps.lab.models.trying import Run
 from apps.lab.trying import planning, regrading, tuning
 from apps.lab.trying.working import work_through
+from apps.sandboxes import placement
 
 
-@handler(planning.JOB, "regrading")
+@handler(planning.JOB, "regrading", placement.any_engine)
 def carry_out(job: Job, progress: Progress) -> None:
     run = Run.objects.select_related("version").get(pk=job.arguments["run"])
     if run.kind == Run.Kind.TUNING:

@@ -11,7 +11,7 @@ from apps.jobs import queue
 from apps.jobs.models import Job
 from apps.jobs.progress import Progress
 from apps.reviews.batches import claims
-from apps.sandboxes import bases
+from apps.sandboxes import bases, placement
 from apps.sandboxes.limits import limits_for
 from apps.sandboxes.preparation import prepare
 from apps.tasks import folders
@@ -19,7 +19,13 @@ from apps.tasks.models import Task
 from apps.tasks.specs import SandboxSpec
 
 
-@queue.handler("prepare_task", "background")
+def _engine(job: Job) -> str:
+    spec = Task.objects.get(pk=job.arguments["task"]).revision.spec
+    assert isinstance(spec, SandboxSpec)
+    return placement.for_image(spec.image)
+
+
+@queue.handler("prepare_task", "background", _engine)
 def prepare_task(job: Job, progress: Progress) -> str:
     """All that a start needs but the container, so it takes no place under the cap on sandboxes."""
     task = Task.objects.get(pk=job.arguments["task"])

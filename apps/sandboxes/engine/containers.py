@@ -6,7 +6,7 @@ import tarfile
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import PurePosixPath
 from typing import IO, Any, Literal
@@ -16,9 +16,9 @@ from docker.types import LogConfig, Ulimit
 
 from apps.sandboxes.box import MIB, Entry, Limits, Result
 from apps.sandboxes.engine import facts
-from apps.sandboxes.engine.connection import engine
+from apps.sandboxes.engine.connection import current, engine
 from apps.sandboxes.engine.execution import execute
-from apps.sandboxes.engine.launches import alone
+from apps.sandboxes.engine.launches import alone, forget
 from apps.sandboxes.engine.wire import as_file
 from apps.sandboxes.errors import Missing, NotRunning, SandboxError
 
@@ -29,6 +29,7 @@ Status = Literal["running", "paused", "stopped", "missing"]
 @dataclass(frozen=True)
 class Container:
     name: str
+    engine: str = field(default_factory=current)
 
     def create(
         self,
@@ -43,11 +44,11 @@ class Container:
         """`network` may be `container:<name>`, to share that container's loopback and host name."""
         own_name = network == "none"
         disk = limits.disk_mb * MIB
-        with engine() as api:
+        with engine(self.engine) as api:
             host = api.create_host_config(
                 network_mode=network,
                 extra_hosts={HOSTNAME: "127.0.0.1"} if own_name else None,
-                nano_cpus=int(min(limits.cpus, facts.fixed().cpus) * 1e9),
+                nano_cpus=int(min(limits.cpus, facts.fixed(self.engine).cpus) * 1e9),
                 mem_limit=limits.memory_mb * MIB,
                 memswap_limit=limits.memory_mb * MIB,
                 pids_limit=limits.processes,
@@ -92,12 +93,12 @@ class Container:
         return False
 
     def disk_bytes(self) -> int:
-        with engine() as api:
+        with engine(self.engine) as api:
             found = api.containers(all=True, size=True, filters={"name": self.name})
         return sum(container.get("SizeRw") or 0 for container in found)
 
     def start(self) -> None:
-        with engine() as api:
+        with engine(self.engine) as api:
             api.start(self.name)
 
     def pause(self) -> None:
@@ -109,20 +110,21 @@ class Container:
 
     def stop(self) -> None:
         """Process 1 ignores SIGTERM, so there is no grace time."""
-        with suppress(Missing, NotRunning), engine() as api:
+        with suppress(Missing, NotRunning), engine(self.engine) as api:
             api.stop(self.name, timeout=0)
 
     def remove(self) -> None:
         try:
-            with engine() as api:
+            with engine(self.engine) as api:
                 api.remove_container(self.name, force=True, v=True)
         except SandboxError as error:
             if not isinstance(error, Missing) and "already in progress" not in str(error):
                 raise
+        forget(self.name)
 
     def commit(self, tag: str, labels: Mapping[str, str]) -> str:
         repository, version = tag.rsplit(":", 1)
-        with engine() as api:
+        with engine(self.engine) as api:
             return api.commit(self.name, repository, version, conf={"Labels": dict(labels)})["Id"]
 
     def run(
@@ -135,7 +137,7 @@ class Container:
         timeout: float = 60,
         limit: int = MIB,
     ) -> Result:
-        result = execute(self.name, command, cwd, env or {}, stdin, timeout, limit)
+        result = execute(self.engine, self.name, command, cwd, env or {}, stdin, timeout, limit)
         if result.exit_code is not None and result.exit_code >= 128 and self._has_died():
             raise NotRunning("The sandbox stopped while a command was running.")
         return result
@@ -143,14 +145,14 @@ class Container:
     @contextmanager
     def export(self, path: str) -> Iterator[IO[bytes]]:
         """The path as a tar stream."""
-        with engine() as api:
+        with engine(self.engine) as api:
             chunks, _ = api.get_archive(self.name, path, chunk_size=MIB)
             # The engine holds the container's lock until the stream is read or closed.
             with closing(chunks):
                 yield as_file(chunks)
 
     def unpack(self, folder: str, archive: IO[bytes]) -> None:
-        with engine() as api:
+        with engine(self.engine) as api:
             api.put_archive(self.name, folder, archive)
 
     def entry(self, path: str, limit: int = MIB) -> Entry | None:
@@ -203,7 +205,7 @@ class Container:
         The engine reports the command's end before the container's, so its status alone would come too late.
         """
         with suppress(SandboxError):
-            if execute(self.name, ["/bin/bash", "-c", ":"], "/", {}, None, 30, 1024).ok:
+            if execute(self.engine, self.name, ["/bin/bash", "-c", ":"], "/", {}, None, 30, 1024).ok:
                 return False
         for _ in range(50):
             if self.status() in ("stopped", "missing"):
@@ -212,13 +214,13 @@ class Container:
         return False
 
     def _state(self) -> dict[str, Any]:
-        with engine() as api:
+        with engine(self.engine) as api:
             return api.inspect_container(self.name)["State"]
 
     def _leave(self, status: Status, change: Callable[[APIClient], None]) -> None:
         """A refusal is no error if the container does not have this status, or no longer has it."""
         try:
-            with engine() as api:
+            with engine(self.engine) as api:
                 change(api)
         except SandboxError:
             if self.status() == status:

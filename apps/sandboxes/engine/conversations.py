@@ -4,15 +4,16 @@ import time
 from collections.abc import Sequence
 
 from apps.sandboxes.engine.connection import engine
+from apps.sandboxes.engine.containers import Container
 from apps.sandboxes.engine.execution import FRAME, STDOUT
 from apps.sandboxes.engine.launches import launch
 from apps.sandboxes.errors import SandboxError
 
 
 class Conversation:
-    def __init__(self, container: str, command: Sequence[str]) -> None:
-        with engine() as api:
-            _, self._stream = launch(api, container, list(command), stdin=True)
+    def __init__(self, container: Container, command: Sequence[str]) -> None:
+        with engine(container.engine) as api:
+            _, self._stream = launch(api, container.name, list(command), stdin=True)
 
     def exchange(self, line: bytes, timeout: float, limit: int) -> bytes:
         """Raises ConnectionError once the command has ended, or TimeoutError. After either, close it."""

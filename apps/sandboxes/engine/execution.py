@@ -32,6 +32,7 @@ class _Tail:
 
 
 def execute(
+    engine_name: str,
     container: str,
     command: Sequence[str],
     cwd: str,
@@ -42,7 +43,7 @@ def execute(
 ) -> Result:
     output, errors = _Tail(limit), _Tail(ERRORS_KEPT)
     exit_code = None
-    with engine() as api:
+    with engine(engine_name) as api:
         began = time.monotonic()
         exec_id, stream = launch(
             api, container, list(command), stdin=stdin is not None, workdir=cwd, environment=dict(env)

@@ -2,11 +2,12 @@
 
 import shutil
 import socket
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from apps.sandboxes.engine.connection import address, engine
+from apps.sandboxes.engine.connection import address, current, engine
 
 LIMITS = {"MemoryLimit": "memory", "CpuCfsQuota": "CPU", "PidsLimit": "process"}
 
@@ -23,16 +24,21 @@ class Facts:
     folder: Path | None  # None when the engine's disk is another machine's, as with Docker Desktop
 
     def free_bytes(self) -> int | None:
-        try:
-            return shutil.disk_usage(self.folder).free if self.folder else None
-        except OSError:
-            return None
+        return self.disk()[0]
+
+    def disk(self) -> tuple[int, int] | tuple[None, None]:
+        """Its free and its total bytes."""
+        with suppress(OSError):
+            if self.folder:
+                usage = shutil.disk_usage(self.folder)
+                return usage.free, usage.total
+        return None, None
 
 
-def facts() -> Facts:
-    with engine() as client:
+def facts(name: str = "") -> Facts:
+    with engine(name) as client:
         info = client.info()
-    local = address().url.startswith("unix://") and info.get("Name") == socket.gethostname()
+    local = address(name).url.startswith("unix://") and info.get("Name") == socket.gethostname()
     return Facts(
         version=info["ServerVersion"],
         system=info["OSType"],
@@ -46,13 +52,13 @@ def facts() -> Facts:
 
 
 @cache
-def _remembered(url: str) -> Facts:
-    return facts()
+def _remembered(name: str, url: str) -> Facts:
+    return facts(name)
 
 
-def fixed() -> Facts:
+def fixed(name: str = "") -> Facts:
     """The facts as they were first read, for callers that ask often. Free space is still read afresh."""
-    return _remembered(address().url)
+    return _remembered(name or current(), address(name).url)
 
 
 def has_room(size: int) -> bool:

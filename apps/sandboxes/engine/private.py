@@ -12,7 +12,7 @@ from filelock import FileLock
 
 from apps.jobs.progress import Progress, silent
 from apps.sandboxes.engine import discovery
-from apps.sandboxes.engine.connection import problem
+from apps.sandboxes.engine.connection import current, problem, problem_of
 from apps.sandboxes.errors import NoEngine, SandboxError
 
 START_SECONDS = 120
@@ -21,7 +21,11 @@ STOP_SECONDS = 60
 
 def ensure_running(progress: Progress = silent, *, create: bool) -> None:
     """Use the engine that answers, or start the private one; unless `create`, only if it exists already."""
-    missing = problem(fresh=True)
+    if not create and not current():  # a team's web processes and commands use its workers' engines
+        if missing := problem():
+            raise NoEngine(missing)
+        return
+    missing = problem_of("", fresh=True)
     if not missing:
         return
     if discovery.named_host() or any(address.forbidden for address in discovery.candidates()):
@@ -38,7 +42,7 @@ def ensure_running(progress: Progress = silent, *, create: bool) -> None:
             _start(folder)
     except OSError as error:
         raise NoEngine(f"The private container engine could not be set up in {folder}: {error}") from error
-    if missing := problem(fresh=True):
+    if missing := problem_of("", fresh=True):
         raise NoEngine(missing)
 
 

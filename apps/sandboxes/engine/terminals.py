@@ -3,9 +3,9 @@
 import socket
 from collections.abc import Mapping, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from apps.sandboxes.engine.connection import engine
+from apps.sandboxes.engine.connection import current, engine
 from apps.sandboxes.engine.launches import launch
 from apps.sandboxes.engine.wire import Hijacked
 from apps.sandboxes.errors import SandboxError
@@ -20,9 +20,10 @@ class Attachment:
     early: bytes  # output that came with the engine's answer
     container: str
     exec_id: str = ""
+    engine: str = field(default_factory=current)
 
     def resize(self, columns: int, rows: int) -> None:
-        with engine() as api:
+        with engine(self.engine) as api:
             if self.exec_id:
                 api.exec_resize(self.exec_id, rows, columns)
             else:

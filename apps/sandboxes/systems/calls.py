@@ -26,8 +26,12 @@ LOG_WHOLE_BYTES = 128 * MIB  # past this, long arguments and results are logged 
 MOST_CALLS = 50_000
 
 
+def container_of(sandbox: Sandbox) -> Container:
+    return Container(sandbox.systems_container, sandbox.engine)
+
+
 def catalogue(sandbox: Sandbox) -> list[dict[str, Any]]:
-    return ask(sandbox.systems_container, "catalogue", ANSWER_SECONDS)
+    return ask(container_of(sandbox), "catalogue", ANSWER_SECONDS)
 
 
 def call(
@@ -44,19 +48,19 @@ def call(
     token = hashlib.sha256(key.encode(errors="replace")).hexdigest() if key else uuid.uuid4().hex
     details = {"system": system, "tool": tool, "arguments": arguments, "key": key, "via": via, "token": token}
     timeout = 2 * CALL_SECONDS + ANSWER_SECONDS  # It may wait for its turn behind a call that hangs.
-    return _public(ask(sandbox.systems_container, "call", timeout, **details))
+    return _public(ask(container_of(sandbox), "call", timeout, **details))
 
 
 def calls_after(sandbox: Sandbox, number: int, wait: float = 0) -> list[Call]:
     """The next batch of calls, in order. If there is none yet, wait that many seconds for one."""
     timeout = wait + ANSWER_SECONDS
-    batch = ask(sandbox.systems_container, "calls_after", timeout, number=max(number, 0), wait=wait)
+    batch = ask(container_of(sandbox), "calls_after", timeout, number=max(number, 0), wait=wait)
     return [_public(each) for each in batch]
 
 
 def logged_calls(sandbox: Sandbox, after: int) -> Iterator[Call]:
     """Every later call, read without the host's help, so also from a paused or stopped container."""
-    container = Container(sandbox.systems_container)
+    container = container_of(sandbox)
     try:
         with container.export(LOG) as stream, tarfile.open(fileobj=stream, mode="r|") as archive:
             member = archive.next()
@@ -73,7 +77,7 @@ def running_calls(sandbox: Sandbox) -> Iterator[Call]:
     """Calls that had begun and not ended when the container was paused. They have no number or result."""
     with (
         suppress(Missing),
-        Container(sandbox.systems_container).export(BEGUN) as stream,
+        container_of(sandbox).export(BEGUN) as stream,
         tarfile.open(fileobj=stream, mode="r|") as archive,
     ):
         for member in archive:

@@ -21,17 +21,17 @@ class _Pool:
     """Each container's idle relays, with when they were last used. A relay serves one request at a time."""
 
     def __init__(self) -> None:
-        self._idle: dict[str, list[tuple[float, Conversation]]] = {}
+        self._idle: dict[Container, list[tuple[float, Conversation]]] = {}
         self._lock = threading.Lock()
         self._sweeping = False
 
-    def take(self, container: str) -> Conversation:
+    def take(self, container: Container) -> Conversation:
         with self._lock:
             if idle := self._idle.get(container):
                 return idle.pop()[1]
         return Conversation(container, RELAY)
 
-    def keep(self, container: str, relay: Conversation) -> None:
+    def keep(self, container: Container, relay: Conversation) -> None:
         with self._lock:
             idle = self._idle.setdefault(container, [])
             idle.append((time.monotonic(), relay))
@@ -41,7 +41,7 @@ class _Pool:
                 self._sweeping = True
                 threading.Thread(target=self._sweep, name="systems-relays", daemon=True).start()
 
-    def drop(self, container: str) -> None:
+    def drop(self, container: Container) -> None:
         with self._lock:
             for _, relay in self._idle.pop(container, []):
                 relay.close()
@@ -62,7 +62,7 @@ class _Pool:
 pool = _Pool()
 
 
-def ask(container: str, action: str, timeout: float, **details: Any) -> Any:
+def ask(container: Container, action: str, timeout: float, **details: Any) -> Any:
     """The request is sent again if its relay has ended, so asking twice must do no more than asking once."""
     request = json.dumps({"action": action, **details}).encode() + b"\n"
     if len(request) > MOST_REQUEST_BYTES:
@@ -78,12 +78,12 @@ def ask(container: str, action: str, timeout: float, **details: Any) -> Any:
         if "error" in reply:
             raise SandboxError(reply["error"])
         return reply["value"]
-    if Container(container).status() != "running":
+    if container.status() != "running":
         raise NotRunning("The sandbox is not running.")
     raise SandboxError("The task's systems do not answer.")
 
 
-def _exchange(container: str, request: bytes, timeout: float) -> dict[str, Any]:
+def _exchange(container: Container, request: bytes, timeout: float) -> dict[str, Any]:
     relay = pool.take(container)
     try:
         line = relay.exchange(request, timeout, MOST_REPLY_BYTES)

@@ -29,7 +29,7 @@ def start(sandbox: Sandbox, progress: Progress, databases: Mapping[str, bytes] |
     if sandbox.folder is None:
         raise SandboxError("This task has no systems.")
     progress("Starting the systems")
-    container = Container(sandbox.systems_container)
+    container = calls.container_of(sandbox)
     status = container.status()
     if sandbox.first_started_at is None and (status == "missing" or not _is_filled(container)):
         if status != "missing":
@@ -43,11 +43,11 @@ def start(sandbox: Sandbox, progress: Progress, databases: Mapping[str, bytes] |
     if status == "paused":
         container.unpause()
     if status == "stopped":
-        channel.pool.drop(container.name)
+        channel.pool.drop(container)
         # At every start, so that a sandbox which outlives an upgrade speaks the new console's protocol.
         container.replace_folder(HOST_FOLDER, _host_files(sandbox.folder.ports))
         container.start()
-    if faults := channel.ask(container.name, "faults", START_SECONDS):
+    if faults := channel.ask(container, "faults", START_SECONDS):
         raise Defective(
             " ".join(f"The system {name} could not start: {cause}." for name, cause in faults.items())
         )

@@ -1,0 +1,174 @@
+"""Which engine gets a sandbox, a job or a throwaway container. On one machine there is only `default`."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db.models import Count, Q, QuerySet
+from django.utils import timezone
+
+from apps.jobs.models import Job
+from apps.jobs.station import here
+from apps.sandboxes import names
+from apps.sandboxes.bases import LOCAL_PREFIX
+from apps.sandboxes.engine import connection, images, remote
+from apps.sandboxes.errors import NoEngine, SandboxesFull
+from apps.sandboxes.models import DEFAULT_ENGINE, BaseImage, Engine, Sandbox, Snapshot
+
+FULL = (
+    "All {places} sandboxes{where} are in use. Finish an open episode, wait for one to be stopped, "
+    "or raise MIMO_MAX_SANDBOXES."
+)
+
+
+def for_sandbox(image: str, source: Snapshot | None, prepared_on: Iterable[str]) -> str:
+    """Within the transaction that takes the place."""
+    if not settings.MIMO_TEAM:
+        return DEFAULT_ENGINE
+    # What a worker does in a sandbox of its own, such as applying a patch, stays on its machine.
+    only = here.engine or (source.sandbox.engine if source and not _can_travel(source) else "")
+    if only and (obstacle := _member(only).obstacle):
+        raise NoEngine(obstacle)
+    engines = [engine for engine in Engine.objects.usable() if only in ("", engine.name)]
+    if not engines:
+        raise NoEngine(remote.team_problem())
+    taken = _per_engine(Sandbox.objects.filter(live=True))
+    if not (free := [engine for engine in engines if taken[engine.name] < engine.places]):
+        places = sum(engine.places for engine in engines)
+        raise SandboxesFull(FULL.format(places=places, where=f" of the engine {only}" if only else ""))
+    if source:
+        return _best(free, {source.sandbox.engine}, _holding(digest=source.base.digest))
+    return _best(free, set(prepared_on), _having_pulled(image))
+
+
+def require_place(sandbox: Sandbox) -> None:
+    """Within the transaction that takes it."""
+    others = Sandbox.objects.filter(live=True).exclude(pk=sandbox.pk)
+    places, where = settings.MIMO_MAX_SANDBOXES, ""
+    if settings.MIMO_TEAM:
+        others = others.filter(engine=sandbox.engine)
+        places, where = _member(sandbox.engine).places, f" of the engine {sandbox.engine}"
+    if others.count() >= places:
+        raise SandboxesFull(FULL.format(places=places, where=where))
+
+
+def for_image(image: str) -> str:
+    """Where a sandbox of this image is likely to be put."""
+    engines = Engine.objects.usable()
+    return _best(engines, _having_pulled(image)) if engines else ""
+
+
+def for_container(sandbox: Sandbox) -> str:
+    """Its jobs wait for its engine. If that has left the team, any worker can say so."""
+    return sandbox.engine if Engine.objects.members().filter(pk=sandbox.engine).exists() else ""
+
+
+def for_snapshot(snapshot: Snapshot) -> str:
+    """The engine that made it; or, while that is away, one that can make it again."""
+    home, engines = snapshot.sandbox.engine, Engine.objects.usable()
+    if home in (engine.name for engine in engines):
+        return home
+    if not (engines and _can_travel(snapshot)) and (awaited := for_container(snapshot.sandbox)):
+        return awaited
+    holders = _holding(digest=snapshot.base.digest)
+    return _least_busy([engine for engine in engines if engine.name in holders] or engines)
+
+
+def least_busy() -> str:
+    return _least_busy(Engine.objects.usable())
+
+
+def any_engine(job: Job) -> str:
+    """The route of a job that makes containers, and minds not where."""
+    return least_busy()
+
+
+@contextmanager
+def near(snapshot: Snapshot) -> Iterator[None]:
+    """Use an engine that has the snapshot's image, if this process reaches one, unless one is in use."""
+    name = connection.chosen()
+    if settings.MIMO_TEAM and not name:
+        home = snapshot.sandbox.engine
+        hopeful = [here.engine, home if for_snapshot(snapshot) == home else ""]
+        name = next((each for each in hopeful if each and _has(each, snapshot)), here.engine)
+        if not name and not (name := for_snapshot(snapshot)):
+            raise NoEngine(remote.team_problem())
+    with connection.using(name):
+        yield
+
+
+@contextmanager
+def anywhere() -> Iterator[None]:
+    if not (name := connection.current() or least_busy()):
+        raise NoEngine(remote.team_problem())
+    with connection.using(name):
+        yield
+
+
+def at_hand(field: str) -> Q:
+    """Rows that name the engine in use. A single machine's engine answers for all that the store holds."""
+    return Q(**{field: connection.current()}) if settings.MIMO_TEAM else Q()
+
+
+def within_reach(sandbox: str) -> Q:
+    """Rows whose sandbox, if they have one, would not have its jobs kept waiting."""
+    if not settings.MIMO_TEAM:
+        return Q()
+    away = [engine.name for engine in Engine.objects.members() if not engine.is_usable]
+    return ~Q(**{f"{sandbox}engine__in": away})
+
+
+def lately_prepared(sandbox: str) -> Q:
+    """Rows whose sandbox's prepared image has not yet been cleaned up."""
+    return Q(**{f"{sandbox}first_started_at__gte": _kept_since()})
+
+
+def _member(name: str) -> Engine:
+    if engine := Engine.objects.members().filter(pk=name).first():
+        return engine
+    raise NoEngine(remote.STRANGER.format(name=name))
+
+
+def _can_travel(snapshot: Snapshot) -> bool:
+    return bool(snapshot.archived_at or snapshot.recipe)
+
+
+def _has(engine: str, snapshot: Snapshot) -> bool:
+    if connection.problem_of(engine):
+        return False
+    with connection.using(engine):
+        return images.find(names.tag("snapshot", snapshot.pk.hex)) is not None
+
+
+def _best(engines: list[Engine], *preferences: set[str]) -> str:
+    taken = _per_engine(Sandbox.objects.filter(live=True))
+
+    def rank(engine: Engine) -> list[float]:
+        lacks = [engine.name not in preferred for preferred in preferences]
+        return [*lacks, taken[engine.name] / max(engine.places, 1)]
+
+    return min(engines, key=rank).name
+
+
+def _least_busy(engines: list[Engine]) -> str:
+    jobs = _per_engine(Job.objects.filter(state__in=Job.OPEN))
+    return min((engine.name for engine in engines), key=jobs.__getitem__, default="")
+
+
+def _per_engine(rows: QuerySet[Sandbox] | QuerySet[Job]) -> Counter[str]:
+    return Counter(dict(rows.values_list("engine").annotate(Count("pk"))))
+
+
+def _having_pulled(image: str) -> set[str]:
+    """Every worker builds the console's own images, so having one of those is no advantage."""
+    return set() if image.startswith(LOCAL_PREFIX) else _holding(reference=image, used_at__gte=_kept_since())
+
+
+def _holding(**base: object) -> set[str]:
+    return set(BaseImage.objects.filter(**base).values_list("engine", flat=True))
+
+
+def _kept_since() -> datetime:
+    return timezone.now() - timedelta(days=settings.MIMO_IMAGE_KEEP_DAYS)
