@@ -1,5 +1,9 @@
 """From Submit to a grade: freeze, store, grade, and then end the episode or let it go on."""
 
+from datetime import timedelta
+
+from django.utils import timezone
+
 from apps.episodes import answers, calls, events, lifecycle
 from apps.episodes.errors import WrongState
 from apps.episodes.models import Episode, State
@@ -12,8 +16,10 @@ from apps.jobs.models import Job
 from apps.jobs.progress import Progress
 from apps.sandboxes import live
 from apps.sandboxes.box import MIB
-from apps.sandboxes.freeze import freeze
+from apps.sandboxes.freeze import follow_up, freeze
 from apps.sandboxes.models import Snapshot
+
+HEAD_START = timedelta(seconds=10)  # of the grade over the archive, which would compete with it
 
 
 def submit(episode: Episode, answer: str = "") -> None:
@@ -49,7 +55,7 @@ def freeze_and_store(job: Job, episode: Episode, progress: Progress) -> None:
         )
     live.pause(sandbox)
     written = answers.read_frozen(episode)
-    snapshot = freeze(sandbox, job.pk, keep=True)
+    snapshot = freeze(sandbox, job.pk, keep=True, quiet_until=timezone.now() + HEAD_START)
     calls.collect_frozen(episode)
     with changing(episode):
         if episode.job_id == job.pk:
@@ -87,6 +93,8 @@ def apply_grade(episode: Episode, grade: Grade) -> None:
         events.log(
             episode, "graded", events.CONSOLE, status=grade.status, reward=grade.reward, summary=grade.summary
         )
+        if grade.submission.snapshot_id:
+            follow_up(grade.submission.snapshot_id)
 
 
 def accept_ungraded(episode: Episode, job: Job, submission: Submission) -> None:

@@ -2,7 +2,7 @@
 
 import gzip
 from collections.abc import Collection, Sequence
-from contextlib import nullcontext
+from contextlib import ExitStack, nullcontext
 from dataclasses import asdict
 from typing import TypeVar
 
@@ -46,15 +46,16 @@ def run_grader(
         return
     journal = StoredJournal(submission, str(job.pk) if terms else Grade.Kind.OFFICIAL)
     terms = terms or versions.official(submission)
-    trial = trial_of(submission, terms, progress, journal, patient=job.may_wait)
-    if only:
-        trial.earlier = repeatable(submission, terms, only, like)
-    try:
-        outcome = outcome_of(submission, terms, trial, job)
-    except JudgeDown:
-        awaiting_judge.send(Job, job=job, submission=submission)
-        raise
-    record(job, submission, terms, outcome, trial.steps, journal=journal)
+    with ExitStack() as removals:
+        trial = trial_of(submission, terms, progress, journal, patient=job.may_wait, removals=removals)
+        if only:
+            trial.earlier = repeatable(submission, terms, only, like)
+        try:
+            outcome = outcome_of(submission, terms, trial, job)
+        except JudgeDown:
+            awaiting_judge.send(Job, job=job, submission=submission)
+            raise
+        record(job, submission, terms, outcome, trial.steps, journal=journal)
 
 
 def outcome_of(

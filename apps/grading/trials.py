@@ -1,7 +1,7 @@
 """Everything that a grader may use of a stored submission."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cache
 
 from django.conf import settings
@@ -37,6 +37,7 @@ def trial_of(
     progress: Progress,
     journal: Journal | None = None,
     patient: bool = False,
+    removals: ExitStack | None = None,
 ) -> Trial:
     snapshot = submission.snapshot
     stage = ""
@@ -52,7 +53,9 @@ def trial_of(
         with placement.near(snapshot):
             image = image_of(snapshot, progress)
             say(stage or "Starting a copy of the submission")
-            with scratch(image, snapshot.sandbox.limits, heartbeat=lambda: progress(stage)) as container:
+            with scratch(
+                image, snapshot.sandbox.limits, heartbeat=lambda: progress(stage), removals=removals
+            ) as container:
                 yield container
 
     @contextmanager

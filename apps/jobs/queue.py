@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any, Literal
 
 from django.db import transaction
@@ -52,15 +53,21 @@ def handler(
     return register
 
 
-def enqueue(kind: str, *, owner: User | None = None, **arguments: Any) -> Job:
-    job = Job.objects.create(kind=kind, owner=owner, arguments=arguments, label=WAITING)
+def enqueue(
+    kind: str, *, owner: User | None = None, not_before: datetime | None = None, **arguments: Any
+) -> Job:
+    job = Job.objects.create(
+        kind=kind, owner=owner, arguments=arguments, label=WAITING, not_before=not_before
+    )
     transaction.on_commit(lambda: queued.send(Job, job=job))
     return job
 
 
 def hurry(job: Job) -> None:
-    """Cut short the pause of a job that is waiting out an outage."""
-    Job.objects.filter(pk=job.pk).update(not_before=None)
+    """Cut short the wait of a job that is not yet due."""
+    if Job.objects.filter(pk=job.pk, not_before__isnull=False).update(not_before=None, sent_at=None):
+        job.not_before = job.sent_at = None
+        transaction.on_commit(lambda: queued.send(Job, job=job))
 
 
 def cancel(job: Job) -> None:

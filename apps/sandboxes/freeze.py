@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from uuid import UUID
 
 from django.db import transaction
 from django.utils import timezone
 
+from apps.jobs.models import Job
 from apps.jobs.progress import Progress
-from apps.jobs.queue import enqueue
+from apps.jobs.queue import enqueue, hurry
 from apps.sandboxes import archive, layer_store, live, placement, replay
 from apps.sandboxes.engine import images
 from apps.sandboxes.engine.connection import using
@@ -21,10 +23,13 @@ from apps.sandboxes.systems.calls import container_of as systems_of
 SYSTEMS_FOLDER = "/work/system"
 
 
-def freeze(sandbox: Sandbox, snapshot_id: UUID, *, keep: bool) -> Snapshot:
+def freeze(
+    sandbox: Sandbox, snapshot_id: UUID, *, keep: bool, quiet_until: datetime | None = None
+) -> Snapshot:
     """Leaves the sandbox paused. Only files enter a snapshot, never processes.
 
     The caller chooses the id, so that a job which runs again finds the snapshot that it made.
+    Describing and archiving it wait for `quiet_until`, or for `follow_up`.
     """
     if made := Snapshot.objects.filter(pk=snapshot_id).first():
         return made
@@ -41,10 +46,15 @@ def freeze(sandbox: Sandbox, snapshot_id: UUID, *, keep: bool) -> Snapshot:
         snapshot.databases = _store_databases(snapshot)
     with transaction.atomic():
         snapshot.save(force_insert=True)
-        enqueue("describe_snapshot", snapshot=str(snapshot.pk))
+        enqueue("describe_snapshot", not_before=quiet_until, snapshot=str(snapshot.pk))
         if keep:
-            enqueue("archive_snapshot", snapshot=str(snapshot.pk))
+            enqueue("archive_snapshot", not_before=quiet_until, snapshot=str(snapshot.pk))
     return snapshot
+
+
+def follow_up(snapshot_id: UUID) -> None:
+    for job in Job.objects.filter(state=Job.State.QUEUED, waits=0, arguments__snapshot=str(snapshot_id)):
+        hurry(job)
 
 
 def _store_databases(snapshot: Snapshot) -> str:

@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -46,8 +46,12 @@ def scratch(
     start: bool = True,
     cap: Cap | None = None,
     heartbeat: Callable[[], None] = lambda: None,
+    removals: ExitStack | None = None,
 ) -> Iterator[Container]:
-    """The container is stopped if it outgrows its disk limit, or if `heartbeat` raises Cancelled."""
+    """The container is stopped if it outgrows its disk limit, or if `heartbeat` raises Cancelled.
+
+    Removing it is slow. With `removals`, that waits for the end of the caller's block.
+    """
     row = _enrol(cap)
     container = Container(row.container)
     interruptions: list[Exception] = []
@@ -87,11 +91,18 @@ def scratch(
             raise interruptions[0] from error
         raise
     finally:
-        try:
-            container.remove()
-        except SandboxError as error:
-            logger.info("%s is left for the clean-up: %s", container.name, error)
-        Scratch.objects.filter(pk=row.pk).delete()
+        if removals:
+            removals.callback(_remove, container, row)
+        else:
+            _remove(container, row)
+
+
+def _remove(container: Container, row: Scratch) -> None:
+    try:
+        container.remove()
+    except SandboxError as error:
+        logger.info("%s is left for the clean-up: %s", container.name, error)
+    Scratch.objects.filter(pk=row.pk).delete()
 
 
 def _enrol(cap: Cap | None) -> Scratch:

@@ -17,6 +17,7 @@ from apps.jobs.errors import Failure
 from apps.jobs.models import Job
 from apps.sandboxes.errors import SandboxesFull
 from apps.sandboxes.live import container_of
+from apps.sandboxes.models import Scratch
 from apps.tasks.exposure import expose
 from tests.support.toys import FIX, code_task, sh, terminal_task
 
@@ -224,3 +225,13 @@ def test_the_episode_of_a_killed_command_is_ended_and_a_persons_is_not(play):
     headless.end_abandoned()
     assert list(Episode.objects.filter(ended_at=None)) == [persons]
     assert container_of(abandoned.sandbox).status() == "missing"
+
+
+def test_the_archive_gives_the_grade_a_head_start_and_then_follows_at_once(play):
+    episode = play()
+    submitting.submit(episode)
+    runner.finish(episode.job)
+    assert [job.kind for job in runner.claimable()] == ["grade"]
+    headless.wait(episode)
+    assert {job.kind for job in runner.claimable()} == {"archive_snapshot", "describe_snapshot"}
+    assert not Scratch.objects.exists()

@@ -5,6 +5,7 @@ inspecting, unpausing or removing that container never answers.
 """
 
 import hashlib
+import select
 import threading
 import time
 from collections.abc import Iterator
@@ -22,6 +23,7 @@ from apps.sandboxes.engine.wire import Hijacked
 from apps.sandboxes.models import SCRATCH_PREFIX
 
 LAUNCH_SECONDS = 30
+LAUNCH_POLL_MS = 15
 
 _locks: WeakValueDictionary[str, Any] = WeakValueDictionary()
 _finding = threading.Lock()
@@ -74,10 +76,15 @@ def launch(api: APIClient, container: str, command: list[str], **options: Any) -
         exec_id = api.exec_create(container, command, **options)["Id"]
         stream = Hijacked(api.exec_start(exec_id, tty=options.get("tty", False), socket=True))
         # The engine hands over the stream before the process exists.
+        readable = select.poll()
+        readable.register(stream.socket, select.POLLIN)
         deadline = time.monotonic() + LAUNCH_SECONDS
+        # Asking costs both sides processor time, so it waits for output, or for a moment.
         while time.monotonic() < deadline:
+            has_output = readable.poll(LAUNCH_POLL_MS)
             state = api.exec_inspect(exec_id)
             if state["Pid"] or state["ExitCode"] is not None:
                 break
-            time.sleep(0.005)
+            if has_output:
+                time.sleep(0.005)
     return exec_id, stream
