@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 
@@ -18,6 +19,7 @@ def owner() -> User:
     return lead or find_or_create(OWNER_NAME, Role.LEAD)
 
 
+@transaction.atomic
 def find_or_create(username: str, role: str) -> User:
     if user := User.objects.filter(username=username).first():
         return user

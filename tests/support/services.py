@@ -21,7 +21,9 @@ def postgres_program(name):
 
 
 class Postgres:
-    def __init__(self):
+    def __init__(self, *, fsync=False):
+        """Without fsync it survives a kill, though not a loss of power."""
+        self._options = ["-c", f"fsync={fsync}"]
         self.port = free_port()
         self.folder = Path(tempfile.mkdtemp(prefix="mimo-postgres-"))
         # PostgreSQL refuses to run as root.
@@ -37,8 +39,8 @@ class Postgres:
             **self._as,
         )
 
-    def start(self, *options):
-        options = ["-p", str(self.port), "-h", "127.0.0.1", "-k", self.folder, "-N", "300", *options]
+    def start(self):
+        options = ["-p", str(self.port), "-h", "127.0.0.1", "-k", self.folder, "-N", "300", *self._options]
         with (self.folder / "log").open("a") as log:
             self.process = subprocess.Popen(
                 [postgres_program("postgres"), "-D", self.folder / "data", *options], stderr=log, **self._as

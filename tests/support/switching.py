@@ -1,4 +1,6 @@
-"""`pytest --postgres` runs the in-process tests on PostgreSQL."""
+"""PostgreSQL in place of SQLite in this process: for a block, or with `pytest --postgres` for all tests."""
+
+from contextlib import contextmanager
 
 import environ
 import pytest
@@ -7,6 +9,8 @@ from django.db import connections
 
 from mimo_site.postgres import base
 from tests.support.services import Postgres
+
+POOL = 10
 
 
 def pytest_addoption(parser):
@@ -21,11 +25,29 @@ def pytest_runtest_setup(item):
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings(request, django_db_modify_db_settings_parallel_suffix):
     if request.config.getoption("postgres"):
-        server = Postgres().start("-F")
+        server = Postgres().start()
         request.addfinalizer(server.remove)
         base.SILENT_SECONDS = 0  # a whole test is one transaction
-        del connections["default"]
-        database = settings.DATABASES["default"]
-        database.update(environ.Env.db_url_config(server.url("postgres"), engine="mimo_site.postgres"))
-        database["OPTIONS"] = {"pool": {"max_size": 10}}
-        database["TEST"]["NAME"] = "mimo_test"
+        _switch(server.url("postgres"))
+
+
+def _switch(url):
+    database = settings.DATABASES["default"] | environ.Env.db_url_config(url, engine="mimo_site.postgres")
+    database |= {"OPTIONS": {"pool": {"max_size": POOL}}, "TEST": database["TEST"] | {"NAME": "mimo_test"}}
+    settings.DATABASES["default"] = database
+    connections["default"] = connections.create_connection("default")
+
+
+@contextmanager
+def switched(url):
+    """For this thread, and those that first use the database within the block and end with it."""
+    before, pools = connections["default"], base.DatabaseWrapper._connection_pools
+    base.DatabaseWrapper._connection_pools = {}
+    _switch(url)
+    try:
+        yield
+    finally:
+        connections["default"].close()
+        connections["default"].close_pool()
+        base.DatabaseWrapper._connection_pools = pools
+        settings.DATABASES["default"], connections["default"] = before.settings_dict, before

@@ -29,6 +29,7 @@ EXPOSURE = "Ran a model through the API"
 RESTARTED = "[The sandbox was stopped and has started again. Files are kept, and processes have ended. {}]"
 
 
+@transaction.atomic
 def open_for(token: ApiToken, model_name: str) -> Session:
     if Session.objects.filter(token__user=token.user_id, closed_at=None).count() >= limits.OPEN_SESSIONS:
         raise Refusal(429, f"You have {limits.OPEN_SESSIONS:,} open sessions. Delete those that are done.")

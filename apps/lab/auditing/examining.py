@@ -189,8 +189,10 @@ class Examination:
         return judgments.of_cheat(self._attempt(probe.name, probe.work), idle)
 
 
+@transaction.atomic
 def _begun(result: TaskAudit) -> TaskAudit:
     """A task that is resumed keeps the terms that its first probes were graded by."""
+    result.refresh_from_db(fields=["revision", "grader_version", "amendment", "started_at"])
     if result.started_at is None:
         result.revision = result.task.revision
         result.grader_version = versions.current(result.task.family)

@@ -12,6 +12,7 @@ from pydantic import AnyHttpUrl, BaseModel, Field, ValidationError
 from apps.tasks.folders.disk import Incomplete, Unusable
 from apps.tasks.rubrics import Rubric, RubricItem
 
+LONGEST_ID = 500  # of an item, so that PostgreSQL can index it
 MAX_JSON_BYTES = 16 * 10**6
 MANIFEST, RUBRIC = "manifest.json", "verifier_meta.json"
 
@@ -69,6 +70,8 @@ def read_rubric(path: Path) -> Rubric:
 def _problem(item: RubricItem) -> str:
     if not item.id.strip():
         return "has an empty id"
+    if len(item.id) > LONGEST_ID or "\0" in item.id:
+        return f"has an id of more than {LONGEST_ID} characters, or with a NUL"
     if item.weight is not None and not (math.isfinite(item.weight) and item.weight >= 0):
         return "has a weight that is negative or not finite"
     if item.method not in ("llm", "rule", "agent"):
