@@ -17,6 +17,7 @@ BENCHMARKS = {
     "import-time": "catalogue.import_speed",
     "import-memory": "catalogue.import_speed",
     "search": "catalogue.search_speed",
+    "search-postgres": "catalogue.postgres_search_speed",
     "systems-start": "systems.start_speed",
     "tool-call": "systems.call_speed",
     "music-grading": "music.grading_speed",

@@ -26,6 +26,7 @@ import requests
 from tests.support import rows
 from tests.support.console import Console
 from tests.support.needs import ROOT
+from tests.support.services import Postgres
 
 TASKS = 46_000
 EPISODES = 500  # of the person who searches
@@ -40,6 +41,7 @@ TYPED = [
 ]
 TYPED += ["供应链", "处置事项", "验收 证据", "琵琶曲", "创作一首", "no such words anywhere"]
 FILTERS = [{}, {"family": "code"}, {"status": "untried", "split": "train"}, {"language": "zh"}]
+AS_TYPED = {"HX-Request": "true", "HX-Target": "catalogue"}
 
 Row = dict[str, Any]
 Result = dict[str, Any]
@@ -116,8 +118,7 @@ def _write_dataset(folder: Path) -> None:
 
 
 @functools.cache
-def _imported() -> tuple[Console, float, float, float]:
-    """The installation, and the import's seconds, CPU seconds and peak megabytes."""
+def _dataset() -> Path:
     if not SAMPLES.is_dir():
         raise SystemExit("This benchmark needs the real rows in ../shared/dataset/samples.")
     folder = Path(tempfile.mkdtemp(prefix="mimo-bench-"))
@@ -126,11 +127,18 @@ def _imported() -> tuple[Console, float, float, float]:
     writer = multiprocessing.get_context("spawn").Process(target=_write_dataset, args=[folder / "dataset"])
     writer.start()
     writer.join()
-    console = Console(folder / "home")
+    return folder / "dataset"
+
+
+@functools.cache
+def _imported(database_url: str = "") -> tuple[Console, float, float, float]:
+    """The installation, and the import's seconds, CPU seconds and peak megabytes."""
+    home = _dataset().with_name("postgres-home" if database_url else "home")
+    console = Console(home, DATABASE_URL=database_url, REDIS_URL="")
     console.run("tasks")
-    with (folder / "output").open("w+") as output:
+    with tempfile.TemporaryFile("w+") as output:
         start = time.perf_counter()
-        command = [*console.command, "import_tasks", str(folder / "dataset")]
+        command = [*console.command, "import_tasks", str(_dataset())]
         process = subprocess.Popen(command, env=console.environment, stdout=output, stderr=output)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
@@ -148,8 +156,8 @@ def _result(name: str, value: float, target: float, unit: str, detail: str) -> R
 
 
 def import_speed() -> list[Result]:
-    console, seconds, cpu, peak = _imported()
-    files = (console.home.parent / "dataset").rglob("*.parquet")
+    _, seconds, cpu, peak = _imported()
+    files = _dataset().rglob("*.parquet")
     size = sum(pyarrow.parquet.read_metadata(path).row_group(0).total_byte_size for path in files)
     detail = f"{TASKS:,} tasks, {size / 1e6:.0f} MB of rows"
     return [
@@ -159,8 +167,21 @@ def import_speed() -> list[Result]:
 
 
 def search_speed() -> list[Result]:
+    return [_search("search", _imported()[0])]
+
+
+def postgres_search_speed() -> list[Result]:
+    server = Postgres(fsync=True).start()
+    try:
+        console, seconds, _, _ = _imported(server.new_database())
+        return [_search("search-postgres", console, f", imported in {seconds:.0f} s")]
+    finally:
+        server.remove()
+
+
+def _search(name: str, console: Console, remark: str = "") -> Result:
     """Each query is typed a character at a time, with its facet counts, as the page asks for it."""
-    console = _imported()[0].serve()
+    console.serve()
     try:
         session = _signed_in(console)
         times: dict[str, list[float]] = {"English": [], "Chinese": []}
@@ -179,7 +200,36 @@ def search_speed() -> list[Result]:
         f"{language} median {statistics.median(each):.0f} ms, p95 {p95[language]:.0f} ms of {len(each)}"
         for language, each in times.items()
     )
-    return [_result("search", max(p95.values()), 100, "ms", f"{TASKS:,} tasks; {detail}")]
+    queries = _inside(console, "count_queries").strip()
+    detail = f"{TASKS:,} tasks{remark}; {detail}; {queries} queries"
+    return _result(name, max(p95.values()), 100, "ms", detail)
+
+
+def _inside(console: Console, function: str) -> str:
+    code = f"from benchmarks.catalogue import {function}; {function}()"
+    return console.run("shell", "--no-imports", "--command", code).stdout
+
+
+def count_queries() -> None:
+    """Runs in the installation. A search makes as many whether it finds one task or thousands."""
+    from django.db import connection
+    from django.test import Client
+    from django.test.utils import CaptureQueriesContext
+
+    from apps.accounts.models import User
+
+    client = Client(headers={"Host": "localhost", **AS_TYPED})
+    client.force_login(User.objects.get(username="benchmark"))
+    client.get("/tasks/")  # reads the roster
+    finding, others = set(), set()
+    for text, chosen in itertools.product([*TYPED, "", "the", "创"], FILTERS):
+        with CaptureQueriesContext(connection) as queries:
+            page = client.get("/tasks/", {"q": text, **chosen}).text
+        reads = sum(query["sql"].startswith("SELECT") for query in queries)  # not the note of a visit
+        (finding if text and "task-title" in page else others).add(reads)
+    if len(finding) != 1 or max(others) > max(finding):
+        raise SystemExit(f"The number of queries is not constant: {sorted(finding)} and {sorted(others)}.")
+    print(max(finding))
 
 
 def add_episodes() -> None:
@@ -200,6 +250,6 @@ def _signed_in(console: Console) -> requests.Session:
     session = requests.Session()
     session.trust_env = False
     session.get(console.link("benchmark"))
-    console.run("shell", "--command", "from benchmarks.catalogue import add_episodes; add_episodes()")
-    session.headers.update({"HX-Request": "true", "HX-Target": "catalogue"})
+    _inside(console, "add_episodes")
+    session.headers.update(AS_TYPED)
     return session
