@@ -49,6 +49,7 @@ MIMO_REVIEWERS: int = max(1, env.int("MIMO_REVIEWERS", 1))
 
 DATABASE_URL: str = env.str("DATABASE_URL", "")
 REDIS_URL: str = env.str("REDIS_URL", "")
+MIMO_TEAM = bool(DATABASE_URL and REDIS_URL)
 environment.check_services(DATABASE_URL, REDIS_URL)
 MIMO_TEAM = bool(DATABASE_URL and REDIS_URL)
 

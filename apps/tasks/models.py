@@ -59,6 +59,15 @@ class Source(models.Model):
         return self.place
 
 
+class OwnExclusions(models.Model):
+    """The excluded_tasks.txt that was last read from a MIMO_HOME, for processes that have another."""
+
+    text = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return "The installation's own exclusions"
+
+
 class SearchEntry(models.Model):
     """The words by which a task is found. Nothing hidden is among them."""
 

@@ -2,14 +2,17 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from django.conf import settings
 from filelock import FileLock
 
 from apps.jobs.progress import Progress, silent
+from apps.tasks import folders
 from apps.tasks.importing import import_paths
-from apps.tasks.models import Import
+from apps.tasks.models import Family, Import, Standing, Task
 from apps.tasks.sample_folders import write_folder
 from apps.tasks.sample_rows import BUILDERS, Row, Sample
 
@@ -41,10 +44,20 @@ def _reference(task_id: str, name: str) -> str | None:
 
 
 def import_samples(progress: Progress = silent) -> Import:
+    with as_dataset() as folder:
+        record = import_paths([folder], progress, samples=True)
+        if settings.MIMO_TEAM:  # no other machine sees this folder
+            for task in Task.objects.filter(standing=Standing.SAMPLE, family=Family.GENERAL):
+                folders.obtain(task, progress)
+    return record
+
+
+@contextmanager
+def as_dataset() -> Iterator[Path]:
     folder = settings.MIMO_HOME / "samples"
     with FileLock(settings.MIMO_HOME / "samples.lock"):
         write_dataset(folder)
-        return import_paths([folder], progress, samples=True)
+        yield folder
 
 
 def write_dataset(folder: Path) -> None:

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from django.conf import settings
+from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
 from apps.tasks import decisions, exclusions
-from apps.tasks.models import Decision, Family, Source, Standing, Task
+from apps.tasks.models import Decision, Family, OwnExclusions, Source, Standing, Task
 
 CHUNK = 500
 SMOKE_TASKS = 32
@@ -42,18 +43,33 @@ def own_list() -> Path:
     return settings.MIMO_HOME / exclusions.FILE_NAME
 
 
+def _own_text() -> str:
+    """A team's processes each have a MIMO_HOME, and must not take turns to impose their own."""
+    stored = OwnExclusions.objects.first() if settings.MIMO_TEAM else None
+    return stored.text if stored else exclusions.read(own_list())
+
+
+def _keep_own(text: str) -> None:
+    if text or OwnExclusions.objects.exists():
+        OwnExclusions.objects.update_or_create(pk=1, defaults={"text": text})
+
+
 def reread_lists() -> None:
-    """Read the list beside each dataset again. The last one read stands for a folder that is gone."""
+    """Read the own list and those beside datasets again. The last one read stands for one out of reach."""
+    if own_list().exists():
+        _keep_own(exclusions.read(own_list()))
     for source in _in_use():
         if Path(source.folder).is_dir():
             source.exclusions = exclusions.read(Path(source.folder) / exclusions.FILE_NAME)
             source.save(update_fields=["exclusions"])
 
 
+@transaction.atomic
 def settle() -> list[str]:
     """Bring every task's standing into line with the exclusion lists. Returns remarks on those lists."""
     present = Task.objects.exclude(standing=Standing.DROPPED)
     rows = sorted(present.values_list("pk", "family", "is_sample", "standing", "exclusion"))
+    _keep_own(_own_text())
     reasons, remarks = excluded()
     room = {str(each.test_family): each.test_size or len(rows) for each in ENVIRONMENTS.values()}
     moves = defaultdict(list)
@@ -92,9 +108,11 @@ def excluded() -> tuple[dict[str, str], list[str]]:
     beside = _in_use().order_by("pk").values_list("folder", "exclusions")
     lists = {Path(folder) / exclusions.FILE_NAME: text for folder, text in beside}
     lists.pop(own_list(), None)
-    lists[own_list()] = exclusions.read(own_list())
+    lists[own_list()] = _own_text()
     known = {task_id.lower() for task_id in Task.objects.values_list("pk", flat=True)}
     remarks = []
+    if own_list().exists() and exclusions.read(own_list()) != lists[own_list()]:
+        remarks.append(f"{own_list()} is not the team's list. `import_tasks --exclusions` makes it so.")
     for path, text in lists.items():
         if path == own_list():
             reasons |= dict.fromkeys(decided, "")

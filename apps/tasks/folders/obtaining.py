@@ -8,6 +8,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from django.conf import settings
+from django.db import transaction
 from filelock import FileLock, Timeout
 
 from apps.jobs.errors import Failure
@@ -17,6 +18,7 @@ from apps.tasks.models import CurrentFolder, Task, TaskFolder
 from apps.tasks.specs import GeneralSpec
 
 WHAT_TO_DO = "Download that folder of the dataset, or run `import_tasks --hub` to have it fetched when needed"
+SHARE_IT = "Run `fetch_folders --all` where the dataset is, or mount it at the same path on every machine."
 
 
 class BadFolder(Failure):
@@ -26,6 +28,7 @@ class BadFolder(Failure):
 class Whereabouts(StrEnum):
     HERE = "here"
     HUB = "hub"
+    ELSEWHERE = "elsewhere"  # in a dataset that this machine of a team does not see
     MISSING = "missing"
 
 
@@ -43,6 +46,9 @@ class Place:
         """`hf download --local-dir` keeps unfinished files here."""
         unfinished = self.dataset / ".cache/huggingface/download" / self.name if self.dataset else None
         return unfinished is not None and any(unfinished.rglob("*.incomplete"))
+
+    def is_elsewhere(self) -> bool:
+        return settings.MIMO_TEAM and self.dataset is not None and not self.dataset.is_dir()
 
     def files(self) -> dict[str, Path]:
         return disk.survey(self.dataset / self.name, self.dataset) if self.dataset else {}
@@ -82,7 +88,9 @@ def whereabouts(task: Task) -> Whereabouts:
             return Whereabouts.HERE
     except OSError:
         pass
-    return Whereabouts.HUB if place.hub_revision else Whereabouts.MISSING
+    if place.hub_revision:
+        return Whereabouts.HUB
+    return Whereabouts.ELSEWHERE if place.is_elsewhere() else Whereabouts.MISSING
 
 
 def _obtain(task: Task, place: Place, progress: Progress) -> TaskFolder:
@@ -97,6 +105,8 @@ def _obtain(task: Task, place: Place, progress: Progress) -> TaskFolder:
     # A copy that was stored under another brief may have another rubric.
     spare = current.folder if current and current.revision_id == task.revision_id else None
     absence: Failure = disk.Unusable(f"is not in the dataset folder that was imported. {WHAT_TO_DO}")
+    if place.is_elsewhere():  # which is no fault of the task's
+        absence = Failure(f"This machine does not see the dataset in {place.dataset}. {SHARE_IT}")
     if spare and same_origin and not files:
         return spare
     if place.hub_revision:
@@ -130,6 +140,7 @@ def _reuse(task: Task, current: CurrentFolder) -> TaskFolder:
     return current.folder
 
 
+@transaction.atomic
 def _note(
     task: Task, place: Place, folder: TaskFolder, disk_stamp: str = "", hub_stamp: str = ""
 ) -> TaskFolder:

@@ -1,6 +1,7 @@
 """From a folder's files to a TaskFolder. The same files always give the same one."""
 
 import hashlib
+import os
 import shutil
 import tarfile
 import tempfile
@@ -33,12 +34,20 @@ def store(task: Task, files: dict[str, Path], key: str, progress: Progress) -> T
         known = TaskFolder.objects.filter(pk=digest).first()
         if known and is_kept(known):
             return known
-        default_storage.delete(name)  # what a crash may have left
-        name = default_storage.save(name, File(archive))
-    content = rubric.model_dump(mode="json")
-    return known or TaskFolder.objects.create(
-        id=digest, task=task, archive=name, ports=ports, rubric_content=content
-    )
+        _save(name, File(archive))
+    made = {"task": task, "archive": name, "ports": ports, "rubric_content": rubric.model_dump(mode="json")}
+    return TaskFolder.objects.get_or_create(id=digest, defaults=made)[0]
+
+
+def _save(name: str, archive: File) -> None:
+    """The task's lock holds for one machine. Another may be storing the same bytes, or already using them."""
+    archive.size = archive.seek(0, os.SEEK_END)
+    if default_storage.exists(name):
+        if default_storage.size(name) == archive.size:
+            return
+        default_storage.delete(name)  # what a crash left
+    if (saved := default_storage.save(name, archive)) != name:
+        default_storage.delete(saved)
 
 
 def is_kept(folder: TaskFolder) -> bool:

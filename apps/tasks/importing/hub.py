@@ -32,7 +32,7 @@ def import_hub(revision: str = "main", progress: Progress = silent) -> Import:
     with explained(revision):
         progress("Asking the Hub for the revision")
         commit = resolve(revision)
-        paths = [_download_with_label(name, commit, progress) for name in FILES]
+        paths = [fetch(name, commit, progress) for name in FILES]
     return import_paths([paths[0].parent], progress, hub_revision=commit)
 
 
@@ -87,7 +87,7 @@ def download(name: str, commit: str, cache: Path, report: Callable[[int, int | N
         raise Failure(f"Revision {commit[:8]} of {REPOSITORY} has no {name}. Import another one.") from None
 
 
-def _download_with_label(name: str, commit: str, progress: Progress) -> Path:
+def fetch(name: str, commit: str, progress: Progress) -> Path:
     label = f"Downloading {name}"
     progress(label)
     return download(

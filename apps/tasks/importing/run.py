@@ -6,15 +6,17 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from django.conf import settings
 from django.utils import timezone
 
 from apps.jobs.errors import Cancelled, Failure
 from apps.jobs.progress import Progress, silent
 from apps.tasks import dialect, exclusions, splits
+from apps.tasks.folders.obtaining import SHARE_IT
 from apps.tasks.importing import ahead, layout, mapping, mended, parquet, rows
 from apps.tasks.importing.dropping import drop_absent, move
 from apps.tasks.importing.store import store
-from apps.tasks.models import Import, Source, Standing, Task
+from apps.tasks.models import Family, Import, Source, Standing, Task
 from apps.tasks.report import BadRow, Report
 from apps.tasks.specs import GeneralSpec
 
@@ -129,6 +131,8 @@ class Run:
             self.report.notes.append(
                 f"Mended tasks that were here already, and stay as they are: {self.repeated:,}."
             )
+        if settings.MIMO_TEAM and self.report.families[Family.GENERAL] and not self._is_shared():
+            self.report.notes.append(f"Workers need the folders of knowledge-work tasks. {SHARE_IT}")
         extracts = {each.file.path for each in files if each.is_mended}
         for path, source in sources.items():
             if path not in extracts:
@@ -136,6 +140,9 @@ class Run:
                 drop_absent(source, self.seen, self.known.keys(), self.record, self.report, sure=sure)
             # An extract takes over only mended tasks, and those whose folders it brings.
             move(self.taken_over.get(path, []), source)
+
+    def _is_shared(self) -> bool:
+        return self.record.is_sample or bool(self.record.hub_revision)
 
     def _correct(self) -> None:
         while self.carried:

@@ -1,5 +1,6 @@
 """Starting an import, following it, and reading its report. Leads only: these name the server's folders."""
 
+from django.conf import settings
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
@@ -36,7 +37,7 @@ def imports(request: HttpRequest) -> HttpResponse:
     if job and job.finished_at and records and records[0][0].created_at > job.finished_at:
         job = None
     context = {"hub_form": hub, "path_form": path, "job": job, "records": records}
-    return render(request, "tasks/imports.html", context)
+    return render(request, "tasks/imports.html", {**context, "is_team": settings.MIMO_TEAM})
 
 
 def report(request: HttpRequest, import_id: int) -> HttpResponse:

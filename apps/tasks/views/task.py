@@ -13,6 +13,7 @@ from apps.tasks.music.form import ConstraintsForm
 FOLDER_IS = {
     folders.Whereabouts.HERE: "On this server",
     folders.Whereabouts.HUB: "Downloaded from the Hub when you start",
+    folders.Whereabouts.ELSEWHERE: "On the machine that imported it",
     folders.Whereabouts.MISSING: "Missing",
 }
 
