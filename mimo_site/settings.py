@@ -51,7 +51,6 @@ DATABASE_URL: str = env.str("DATABASE_URL", "")
 REDIS_URL: str = env.str("REDIS_URL", "")
 MIMO_TEAM = bool(DATABASE_URL and REDIS_URL)
 environment.check_services(DATABASE_URL, REDIS_URL)
-MIMO_TEAM = bool(DATABASE_URL and REDIS_URL)
 
 try:
     MIMO_HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
