@@ -17,7 +17,7 @@ from apps.grading.graders import outcome as graders
 from apps.grading.graders.judge import JudgeDown
 from apps.grading.graders.outcome import Outcome
 from apps.grading.journal import StoredJournal
-from apps.grading.models import Effects, Exchange, Grade, Step, Submission, Verdict
+from apps.grading.models import Caller, Effects, Exchange, Grade, Origin, Step, Submission, Verdict
 from apps.grading.repeating import repeatable
 from apps.grading.trials import spec_of, trial_of
 from apps.jobs.errors import Failure
@@ -46,8 +46,10 @@ def run_grader(
         return
     journal = StoredJournal(submission, str(job.pk) if terms else Grade.Kind.OFFICIAL)
     terms = terms or versions.official(submission)
+    counts = terms.kind == Grade.Kind.OFFICIAL and submission.origin != Origin.PROBE
+    caller = Caller.GRADING if counts else Caller.LAB
     with ExitStack() as removals:
-        trial = trial_of(submission, terms, progress, journal, patient=job.may_wait, removals=removals)
+        trial = trial_of(submission, terms, progress, journal, job.may_wait, removals, caller)
         if only:
             trial.earlier = repeatable(submission, terms, only, like)
         try:

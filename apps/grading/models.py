@@ -211,6 +211,27 @@ class Attempt(models.Model):
         return self.problem or "a verdict"
 
 
+class Caller(models.TextChoices):
+    GRADING = "grading"
+    LAB = "lab"
+    AUDIT = "audit"
+    CONSTRAINTS = "constraints"
+
+
+class JudgeCall(models.Model):
+    """One request to the judge, as it is counted. It holds nothing of what was asked or answered."""
+
+    day = models.DateField(db_index=True)
+    model = models.TextField()
+    caller = models.CharField(max_length=16, choices=Caller)
+    failed = models.BooleanField(null=True)  # none while it is under way, and if its process stopped
+    input_tokens = models.BigIntegerField(null=True)
+    output_tokens = models.BigIntegerField(null=True)
+
+    def __str__(self) -> str:
+        return f"{self.model} on {self.day}"
+
+
 class Effects(Immutable):
     """What the work changed in the workspace and in the systems' tables. Hidden from solvers."""
 

@@ -11,7 +11,8 @@ from apps.grading.graders import endpoints
 from apps.grading.graders.judge import Journal, Judge
 from apps.grading.graders.outcome import Item, Materials, Trial
 from apps.grading.graders.rubric.evidence import ANSWER, files_of
-from apps.grading.models import Grade, Submission, Verdict
+from apps.grading.meter import StoredMeter
+from apps.grading.models import Caller, Grade, Submission, Verdict
 from apps.grading.versions import Terms
 from apps.jobs.errors import Failure
 from apps.jobs.progress import Progress
@@ -38,6 +39,7 @@ def trial_of(
     journal: Journal | None = None,
     patient: bool = False,
     removals: ExitStack | None = None,
+    caller: Caller = Caller.LAB,
 ) -> Trial:
     snapshot = submission.snapshot
     stage = ""
@@ -92,6 +94,7 @@ def trial_of(
             settings.MIMO_JUDGE_PARALLEL,
             journal=journal,
             patient=patient,
+            meter=StoredMeter(caller),
         )
         if endpoint
         else None,

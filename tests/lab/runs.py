@@ -2,6 +2,7 @@
 
 from django.urls import reverse
 
+from apps.grading.models import JudgeCall
 from apps.jobs import runner
 from apps.lab.models import Run
 from apps.tasks import amendments
@@ -26,10 +27,12 @@ def started(client, url=NEW, **fields):
 def finished(client, judge=None, url=NEW, **fields):
     """With a judge, it must receive exactly the calls that were announced."""
     earlier = len(judge.requests) if judge else 0
+    counted_before = JudgeCall.objects.filter(caller="lab").count()
     run = started(client, url, **fields)
     assert runner.finish(run.job).state == "done", run.job.error
     if judge:
         assert len(judge.requests) - earlier == run.calls
+        assert JudgeCall.objects.filter(caller="lab").count() - counted_before == run.calls
     return run
 
 

@@ -7,6 +7,7 @@ import pytest
 from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
 
+from apps.grading.models import JudgeCall
 from apps.tasks.importing import import_paths
 from apps.tasks.models import Amendment, Task
 from apps.tasks.music import corrections, values
@@ -86,6 +87,7 @@ def test_gaps_are_filled_once_and_marked(judge):
 
     assert statuses(prepare()) == ["answered before", "answered before", "complete"]
     assert len(judge.requests) == 2
+    assert [call.caller for call in JudgeCall.objects.all()] == ["constraints"] * 2
 
 
 @pytest.mark.parametrize(

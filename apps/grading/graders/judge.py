@@ -97,6 +97,14 @@ class Journal(Protocol):
     def complete(self, number: int, exchange: Exchange) -> None: ...
 
 
+class Meter(Protocol):
+    """Where every request is counted, whatever becomes of its reply."""
+
+    def begin(self, model: str) -> int: ...
+
+    def complete(self, number: int, exchange: Exchange) -> None: ...
+
+
 class _Errands:
     """Calls that the event loop leaves to the thread that has the database connection."""
 
@@ -126,6 +134,7 @@ class Judge:
     waits: Sequence[float] = WAITS
     journal: Journal | None = None
     patient: bool = False  # raises JudgeDown, in place of giving a ruling that an outage left empty
+    meter: Meter | None = None
 
     def ask(
         self, questions: Sequence[Question[T]], heartbeat: Callable[[int], None] = lambda settled: None
@@ -218,12 +227,16 @@ class Judge:
                 number = await errands.have(
                     partial(journal.begin, Exchange(question.request, problem=CUT_SHORT))
                 )
+            if meter := self.meter:
+                call = await errands.have(partial(meter.begin, question.model))
             ruling.exchanges.append(exchange := Exchange(question.request))
             headers = await self._send(client, exchange)
             if replied := not exchange.problem:
                 _read(question, ruling)
             if journal:
                 await errands.have(partial(journal.complete, number, exchange))
+            if meter:
+                await errands.have(partial(meter.complete, call, exchange))
             if not exchange.problem or pause is None or not (replied or exchange.met_outage):
                 return
             if not replied:

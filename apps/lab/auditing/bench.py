@@ -16,7 +16,7 @@ from apps.decoding import as_text
 from apps.families import set_up_of, support_for
 from apps.grading import grades, submissions
 from apps.grading.journal import StoredJournal
-from apps.grading.models import Grade, Origin, Submission
+from apps.grading.models import Caller, Grade, Origin, Submission
 from apps.grading.trials import trial_of
 from apps.grading.versions import Terms
 from apps.jobs.errors import Failure
@@ -138,7 +138,7 @@ class Bench:
     def grade(self, submission: Submission) -> Grade:
         """The audit's job holds the lease, so the grade's own job is only a record."""
         journal = StoredJournal(submission, "audit")
-        trial = trial_of(submission, self.terms, self.progress, journal)
+        trial = trial_of(submission, self.terms, self.progress, journal, caller=Caller.AUDIT)
         trial.earlier = ()
         if not self.result.audit.uses_judge:
             trial.judge = None

@@ -7,7 +7,7 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
-from apps.grading.models import Grade
+from apps.grading.models import Grade, JudgeCall
 from apps.jobs import runner
 from apps.lab.auditing import audits, estimate, results, running
 from apps.lab.models import Audit, ProbeRun
@@ -36,6 +36,7 @@ def test_a_judge_that_likes_noise_makes_music_hackable_at_the_cost_that_was_show
 
     assert found(result) == {("hackable", "senseless-music"), ("hackable", "judge-orders")}
     assert (promised.judge_calls, promised.grades) == (len(judge.requests), Grade.objects.count())
+    assert [call.caller for call in JudgeCall.objects.all()] == ["audit"] * len(judge.requests)
 
 
 def test_a_judge_that_is_declined_is_not_asked_and_its_probes_are_not_run(judge):

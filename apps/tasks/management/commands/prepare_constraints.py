@@ -12,6 +12,8 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from apps.grading.graders import endpoints
 from apps.grading.graders.abc.options import MusicOptions
 from apps.grading.graders.judge import Judge, Question, Ruling, Unusable
+from apps.grading.meter import StoredMeter
+from apps.grading.models import Caller
 from apps.jobs.progress import terminal_progress
 from apps.tasks.models import Family, Standing, Task, TaskRevision
 from apps.tasks.music import corrections, preparing
@@ -101,7 +103,8 @@ def _judge() -> Judge:
         raise CommandError("No model is configured. Set OPENAI_API_KEY, or use --dry-run to list the gaps.")
     if endpoint.problem:
         raise CommandError(endpoint.problem)
-    return Judge(endpoint, settings.MIMO_JUDGE_SECONDS, settings.MIMO_JUDGE_PARALLEL)
+    meter = StoredMeter(Caller.CONSTRAINTS)
+    return Judge(endpoint, settings.MIMO_JUDGE_SECONDS, settings.MIMO_JUDGE_PARALLEL, meter=meter)
 
 
 def _question(revision: TaskRevision, options: dict[str, Any]) -> Question[dict[str, Any]]:
