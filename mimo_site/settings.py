@@ -100,6 +100,7 @@ INSTALLED_APPS = [
     "apps.api",
     "apps.api.ors",
     "apps.lab",
+    "apps.operations",
 ]
 
 MIDDLEWARE = [

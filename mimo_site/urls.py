@@ -16,6 +16,7 @@ urlpatterns = [
     path("", include("apps.reviews.urls.reviews")),
     path("", include("apps.reviews.urls.agreement")),
     path("", include("apps.lab.urls")),
+    path("", include("apps.operations.urls")),
     path("", include("apps.api.urls")),
     path("", include("apps.api.ors.urls")),
 ]
