@@ -3,6 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterator
+from dataclasses import replace
 
 from django.conf import settings
 from django.db import DatabaseError, connection
@@ -11,11 +12,13 @@ from rich.filesize import decimal
 
 from apps.grading.graders import endpoints
 from apps.sandboxes import helper_image, local_images
-from apps.sandboxes.engine.connection import address
+from apps.sandboxes.engine.connection import address, using
 from apps.sandboxes.engine.facts import Facts, facts
 from apps.sandboxes.engine.pull import UNPACKED_PER_BYTE
 from apps.sandboxes.engine.pull_errors import FREE_SPACE
+from apps.sandboxes.engine.remote import NO_WORKER
 from apps.sandboxes.errors import SandboxError
+from apps.sandboxes.models import Engine
 from apps.tasks import samples
 from apps.tasks.models import Family, Standing, Task
 from mimo_site import team_diagnosis
@@ -35,16 +38,32 @@ def examine() -> list[Finding]:
         found += team_diagnosis.processes()
     if settings.MIMO_URL:
         found.append(team_diagnosis.address())
-    return [*found, *_sandboxes(), _home_disk(), *_data(), _judge(), _assets()]
+    found += _team_engines() if settings.MIMO_TEAM else _sandboxes()
+    return [*found, _home_disk(), *_data(), _judge(), _assets()]
 
 
-def _sandboxes() -> Iterator[Finding]:
+def _team_engines() -> Iterator[Finding]:
+    """Each is reached from here, as a web process would."""
+    engines = Engine.objects.members()
+    if not engines:
+        yield Finding("engine", "problem", "Nothing can be started or graded.", NO_WORKER)
+    for engine in engines:
+        if engine.obstacle:
+            remedy = f"Mend it or, if it has gone for good, run `mimo-console retire_engine {engine}`."
+            yield Finding("engine", "problem", engine.obstacle, remedy)
+            continue
+        with using(engine.name):
+            found = list(_sandboxes(engine))
+        yield from (replace(finding, detail=f"{engine}: {finding.detail}") for finding in found)
+
+
+def _sandboxes(remote: Engine | None = None) -> Iterator[Finding]:
     try:
         host = facts()
         yield engine_finding(host, f"{address().source} ({address().url})")
         yield limits_finding(host)
-        yield _images()
-        yield engine_disk_finding(host.free_bytes())
+        yield _images("Start its worker again, without --skip-images." if remote else RUN_SETUP)
+        yield engine_disk_finding(remote.free_bytes if remote else host.free_bytes())
     except SandboxError as error:
         yield Finding("engine", "problem", "Code and terminal tasks cannot be started or graded.", str(error))
 
@@ -78,12 +97,12 @@ def limits_finding(host: Facts) -> Finding:
     return Finding("limits", "ok", detail)
 
 
-def _images() -> Finding:
+def _images(remedy: str) -> Finding:
     stale = [tag for tag, context in samples.images().items() if not local_images.is_current(tag, context)]
     if not helper_image.is_current():
         stale.insert(0, helper_image.TAG)
     if stale:
-        return Finding("images", "problem", f"Not built, or out of date: {', '.join(stale)}.", RUN_SETUP)
+        return Finding("images", "problem", f"Not built, or out of date: {', '.join(stale)}.", remedy)
     return Finding("images", "ok", "The helper image and the samples' images are built.")
 
 

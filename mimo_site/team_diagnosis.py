@@ -8,7 +8,7 @@ from django.core import checks
 from django.urls import reverse
 
 from apps.sandboxes.models import Layer
-from mimo_site import membership
+from mimo_site import agreeing
 from mimo_site.findings import Finding
 from mimo_site.services import PATIENCE_SECONDS, Unusable, place, reach_database
 
@@ -33,7 +33,7 @@ def database() -> Finding:
 def storage() -> Finding:
     archived = Layer.objects.first()
     try:
-        with membership.stored_probe(), membership.using_storage():
+        with agreeing.stored_probe(), agreeing.using_storage():
             lost = archived and not archived.file.storage.exists(archived.file.name or "")
     except Unusable as error:
         return Finding("storage", "problem", error.cause, error.remedy)
@@ -47,13 +47,13 @@ def storage() -> Finding:
 
 def processes() -> Iterator[Finding]:
     try:
-        members = membership.members()
+        members = agreeing.members()
     except Unusable as error:
         yield Finding("redis", "problem", error.cause, error.remedy)
         return
     yield Finding("redis", "ok", f"Redis answers at {place(settings.REDIS_URL)}.")
     try:
-        membership.require_agreement(members)
+        agreeing.require_agreement(members)
     except Unusable as error:
         yield Finding("team", "problem", error.cause, error.remedy)
         return

@@ -107,7 +107,7 @@ class Team:
         shared = {
             "DATABASE_URL": database_url,
             "REDIS_URL": redis.url,
-            "MIMO_SECRET_KEY": "a key that only this test's processes share",
+            "MIMO_SECRET_KEY": "a key that only the processes of this one test have in common",
             "MIMO_FILES_DIR": str(self.files),
             "PYTHONPATH": str(ROOT),
         }

@@ -12,7 +12,7 @@ from apps.jobs.errors import Failure
 from apps.jobs.progress import terminal_progress
 from apps.sandboxes.engine.private import ensure_running
 from apps.sandboxes.errors import SandboxError
-from mimo_site import membership
+from mimo_site import agreeing
 
 EVERYWHERE = ("0.0.0.0", "::")
 PLAIN_HTTP = (
@@ -63,7 +63,7 @@ class Command(BaseCommand):
             self.stdout.flush()
 
         try:
-            with membership.joined("serve"):
+            with agreeing.joined("serve"):
                 link = links.issue(owner)
                 serve(host, port, greet)
         except Failure as error:

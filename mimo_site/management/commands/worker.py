@@ -9,6 +9,7 @@ from apps.jobs.errors import Failure
 from apps.sandboxes import membership
 from apps.sandboxes.engine.remote import SCHEMES
 from mimo_site import worker
+from mimo_site.agreeing import joined
 
 
 class Command(BaseCommand):
@@ -41,10 +42,11 @@ class Command(BaseCommand):
         self.stage = ""
         stop = threading.Event()
         try:
-            address = address or worker.local_address(self.say)
-            for ending in (signal.SIGINT, signal.SIGTERM):
-                signal.signal(ending, lambda *signalled: stop.set())
-            worker.work(name, address, builds=not skip_images, progress=self.say, stop=stop)
+            with joined("worker"):
+                address = address or worker.local_address(self.say)
+                for ending in (signal.SIGINT, signal.SIGTERM):
+                    signal.signal(ending, lambda *signalled: stop.set())
+                worker.work(name, address, builds=not skip_images, progress=self.say, stop=stop)
         except Failure as failure:
             raise CommandError(failure) from failure
 

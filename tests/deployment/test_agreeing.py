@@ -49,12 +49,15 @@ def test_doctor_finds_a_team_that_agrees(first, shared, tmp_path):
     found = findings(Console(tmp_path, **shared))
     assert [found[subject]["status"] for subject in ("database", "redis", "team", "storage")] == ["ok"] * 4
     assert "serve on" in found["team"]["detail"]
+    assert "Start `mimo-console worker`" in found["engine"]["remedy"]
 
 
-@pytest.mark.parametrize("forgotten", ["MIMO_SECRET_KEY", "MIMO_FILES_DIR"])
-def test_a_process_with_its_own_key_or_files_does_not_start(first, shared, tmp_path, forgotten):
+@pytest.mark.parametrize(
+    ("command", "forgotten"), [("serve", "MIMO_SECRET_KEY"), ("worker", "MIMO_FILES_DIR")]
+)
+def test_a_process_with_its_own_key_or_files_does_not_start(first, shared, tmp_path, command, forgotten):
     console = Console(tmp_path, **{**shared, forgotten: ""})
-    assert forgotten in refusal(console)
+    assert forgotten in refusal(console, command)
     team = findings(console)["team"]
     assert (team["status"], forgotten in team["remedy"]) == ("problem", True)
 
