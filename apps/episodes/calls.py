@@ -21,12 +21,17 @@ def logged(episode: Episode) -> QuerySet[Event]:
     return episode.events.filter(kind=KIND)
 
 
-def collect(episode: Episode, wait: float = 0) -> None:
-    """Bring the episode's log up to date from its running systems, waiting a while for a first new call."""
+def collect(episode: Episode) -> None:
+    """Bring the episode's log up to date from its running systems."""
     if episode.sandbox and episode.sandbox.folder_id:
-        while found := systems.calls_after(episode.sandbox, _last(episode), wait):
+        while found := systems.calls_after(episode.sandbox, _last(episode)):
             _add(episode, found)
-            wait = 0
+
+
+def await_next(episode: Episode, known: int, wait: float) -> None:
+    """Return once the log has a call after number `known`. Another process may have logged it already."""
+    if episode.sandbox and (found := systems.calls_after(episode.sandbox, known, wait)):
+        _add(episode, found)
 
 
 def collect_frozen(episode: Episode) -> None:

@@ -202,6 +202,8 @@ class Terminal(models.Model):
     shell_since = models.DateTimeField(null=True)  # when its container last started
     recorder = models.CharField(max_length=32, blank=True)  # the server process that holds the lease
     lease_until = models.DateTimeField(null=True)
+    successor = models.CharField(max_length=32, blank=True)  # a process that offers to take the lease over
+    successor_since = models.DateTimeField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
     closed_at = models.DateTimeField(null=True)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from apps.episodes import notices
 from apps.episodes.consumers.owner import REFRESH_SECONDS, OwnerConsumer
-from apps.episodes.loop import off_loop
+from apps.episodes.loop import off_loop, routine_look
 from apps.episodes.status import status_of
 
 
@@ -20,11 +20,15 @@ class EpisodeConsumer(OwnerConsumer):
     async def report(self) -> None:
         changed = asyncio.Event()
         with notices.listening(self.route["episode_id"], changed.set):
-            while status := await off_loop(self.status):
+            changed.set()
+            while True:
+                look = off_loop if changed.is_set() else routine_look
+                changed.clear()
+                if not (status := await look(self.status)):
+                    return
                 await self.send(json.dumps(status))
                 with suppress(TimeoutError):
                     await asyncio.wait_for(changed.wait(), REFRESH_SECONDS)
-                changed.clear()
 
     def status(self) -> dict[str, Any] | None:
         episode = self.own_episode()

@@ -28,6 +28,7 @@ class SystemsConsumer(OwnerConsumer):
         self.calling: set[asyncio.Task[None]] = set()
         self.reporting = asyncio.Lock()
         self.reported = 0  # the sequence number of the last event sent
+        self.last_call = 0  # and that call's own number
         if not await off_loop(self.active_episode):
             await self.close()
             return
@@ -70,7 +71,7 @@ class SystemsConsumer(OwnerConsumer):
                 await self.report(episode, even_if_none=True)
             while episode := await off_loop(self.active_episode):
                 await self.report(episode)
-                await off_loop(calls.collect, episode, REFRESH_SECONDS)
+                await off_loop(calls.await_next, episode, self.last_call, REFRESH_SECONDS)
         except SandboxError as error:
             if await off_loop(self.active_episode):
                 await self.tell("error", error=str(error))
@@ -86,7 +87,7 @@ class SystemsConsumer(OwnerConsumer):
     def unreported(self, episode: Episode) -> list[dict[str, Any]]:
         found = []
         for event in calls.logged(episode).filter(sequence__gt=self.reported)[:BATCH]:
-            self.reported = event.sequence
+            self.reported, self.last_call = event.sequence, event.data["number"]
             found.append(calls.summary(event.data))
         return found
 

@@ -14,7 +14,7 @@ from django.db.models import Count
 from django.utils import timezone
 
 from apps.episodes.models import RecordingChunk, Terminal
-from apps.episodes.terminals import recording, screen
+from apps.episodes.terminals import leases, recording, screen
 from apps.episodes.terminals.recording import Frame
 
 MERGE_AFTER = timedelta(hours=1)
@@ -27,8 +27,11 @@ def store(terminal: Terminal, frames: list[Frame], **state: object) -> None:
         _name(terminal, f"{frames[0].time:012.3f}"), ContentFile(gzip.compress(packed, 1))
     )
     with transaction.atomic():
-        RecordingChunk.objects.create(terminal=terminal, file=name, size=len(packed))
-        Terminal.objects.filter(pk=terminal.pk).update(**state)
+        if leases.as_leased(terminal).update(**{"recorder": terminal.recorder, **state}):
+            RecordingChunk.objects.create(terminal=terminal, file=name, size=len(packed))
+            return
+    default_storage.delete(name)
+    raise leases.LeaseLost
 
 
 def read(chunks: Iterable[RecordingChunk]) -> Iterator[Frame]:

@@ -2,11 +2,13 @@
 
 import asyncio
 import logging
+import math
+import time
 from contextlib import suppress
 from typing import cast
 
-from apps.episodes.loop import off_loop
-from apps.episodes.terminals import chunks, marks, recording
+from apps.episodes.loop import off_loop, routine_write
+from apps.episodes.terminals import chunks, leases, marks, recording
 from apps.episodes.terminals.recording import Frame, Recording
 from apps.episodes.terminals.screen import Screen
 from apps.episodes.terminals.tabs import Connection
@@ -18,6 +20,8 @@ logger = logging.getLogger(__name__)
 
 STORE_SECONDS = 1
 INPUT_LIMIT = 8 * MIB  # typed or pasted, and not yet read by the sandbox
+DROPPED = f"Some input was dropped: the sandbox has yet to read {INPUT_LIMIT // MIB} MB of it."
+ARRIVAL_SECONDS = 0.05  # for output that the engine sent before a successor joined
 UNSTORED_LIMIT = 4 * MIB
 NEW_SHELL = (
     b"\x1b[?1047l\x1b[?1l\x1b[?25h\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?1004l\x1b[?2004l\x1b[0m"
@@ -38,9 +42,15 @@ class Session(asyncio.Protocol):
         self._store_now = asyncio.Event()
         self._resize_now = asyncio.Event()
         self._redraw = False
-        self.usable = False
+        self._typists: set[Viewer] = set()
+        self._leased_until = math.inf
+        self._held_back = bytearray()  # typed while the lease was in doubt
+        self._offer: leases.Offer | None = None
+        self._printed_at = time.monotonic()
+        self._seamless = connection.seamless and bool(connection.recent_output)
+        self._allowed = self._leaving = False
         self.ended = False
-        if connection.recent_output:
+        if connection.recent_output and not connection.seamless:
             mark = (marks.EXITED, "") if connection.new_shell else (marks.CUT,)
             self._recording.add(recording.OUTPUT, marks.written(connection.mark_key, *mark))
         if connection.new_shell and connection.recent_output:
@@ -56,7 +66,8 @@ class Session(asyncio.Protocol):
 
     async def record(self) -> None:
         """Until the shell's connection ends."""
-        self.redraw()  # whatever was printed before this connection is gone, the prompt included
+        self._redraw = not self._seamless  # what was printed before is gone, the prompt included
+        self._resize_now.set()
         resizer = asyncio.create_task(self._keep_size())
         try:
             while not self.ended:
@@ -64,6 +75,9 @@ class Session(asyncio.Protocol):
                     await asyncio.wait_for(self._store_now.wait(), STORE_SECONDS)
                 self._store_now.clear()
                 await self._store()
+                if offer := self._offer:
+                    await self._consider(offer)
+                    self._offer = None
             await self._store()
         finally:
             resizer.cancel()
@@ -74,6 +88,7 @@ class Session(asyncio.Protocol):
     def data_received(self, data: bytes) -> None:
         for viewer in self._viewers:
             viewer.show(data)
+        self._printed_at = time.monotonic()
         self._screen.feed(data)
         self._recording.add(recording.OUTPUT, data)
         if self._recording.is_large:
@@ -88,32 +103,57 @@ class Session(asyncio.Protocol):
         self._store_now.set()
         self._transport.abort()
 
+    @property
+    def usable(self) -> bool:
+        return self._allowed and not self._leaving
+
     def allow(self, usable: bool) -> None:
         """While the solver may not work, no tab sees the screen and no key reaches the shell."""
-        self.usable = usable and not self.ended
-        if not self.usable:
-            for viewer in self._viewers:
-                viewer.close()
-            self._viewers.clear()
+        self._allowed = usable and not self.ended
+        if not self._allowed:
+            self._held_back.clear()
+            for viewer in list(self._viewers):
+                self.leave(viewer)
 
-    def join(self, *, redraw: bool = True) -> Viewer:
+    def renew(self, until: float, offer: leases.Offer | None) -> None:
+        self._leased_until = until
+        if self._held_back and time.monotonic() < until:
+            self._write(bytes(self._held_back))
+            self._held_back.clear()
+        if offer:
+            self._offer = offer
+            self._store_now.set()
+
+    def join(self, *, watching: bool = False) -> Viewer:
         """A watcher joins without a redraw, which would make the solver's screen flicker."""
         viewer = Viewer(lambda: (self._screen.replay(), *self._size))
         self._viewers.add(viewer)
-        if redraw and self._screen.is_alternate:
-            self.redraw()
+        if not watching:
+            self._typists.add(viewer)
+            if self._screen.is_alternate:
+                self.redraw()
         return viewer
 
     def leave(self, viewer: Viewer) -> None:
+        viewer.close()
         self._viewers.discard(viewer)
+        self._typists.discard(viewer)
 
     def type(self, viewer: Viewer, data: bytes) -> None:
-        if viewer not in self._viewers:
+        if viewer not in self._typists:
             return
-        if self._transport.get_write_buffer_size() + len(data) > INPUT_LIMIT:
-            text = f"Some input was dropped: the sandbox has yet to read {INPUT_LIMIT // MIB} MB of it."
-            viewer.tell({"type": "notice", "text": text})
-            return
+        if self._unread + len(data) > INPUT_LIMIT:
+            viewer.tell({"type": "notice", "text": DROPPED})
+        elif self._held_back or time.monotonic() > self._leased_until:
+            self._held_back += data  # if the lease is lost, this would run without being recorded
+        else:
+            self._write(data)
+
+    @property
+    def _unread(self) -> int:
+        return self._transport.get_write_buffer_size() + len(self._held_back)
+
+    def _write(self, data: bytes) -> None:
         self._transport.write(data)
         self._recording.add(recording.INPUT, data)
 
@@ -140,13 +180,32 @@ class Session(asyncio.Protocol):
                     await asyncio.sleep(0.05)
                 await off_loop(self._attachment.resize, *self._size)
 
+    async def _consider(self, offer: leases.Offer) -> None:
+        """Hand the terminal over if that loses nothing and unseats no solver: see `handover`."""
+        await asyncio.sleep(ARRIVAL_SECONDS)
+        quiet = self._printed_at < offer.joined_after
+        self._leaving = quiet and self.usable and not (self._typists or self._unread)
+        try:
+            if self._leaving:
+                self._transport.pause_reading()
+                await self._store()
+            accept = self._leaving and not self._unstored
+            if await off_loop(leases.answer, self.terminal, offer, accept=accept):
+                self.end()
+        except Exception:
+            logger.exception("Terminal %s could not be handed over", self.terminal.pk)
+        finally:
+            self._leaving = False
+            self._transport.resume_reading()
+
     async def _store(self) -> None:
+        write = off_loop if self._recording.is_large or self.ended or self._leaving else routine_write
         frames, self._unstored = self._unstored + self._recording.take(), []
         if not frames:
             return
         columns, rows = self._size
         try:
-            await off_loop(
+            await write(
                 chunks.store,
                 self.terminal,
                 frames,
@@ -154,6 +213,8 @@ class Session(asyncio.Protocol):
                 rows=rows,
                 modes=dict(self._screen.modes),
             )
+        except leases.LeaseLost:
+            self.end()
         except Exception:
             logger.exception("Part of the recording of episode %s was not stored", self.terminal.episode_id)
             if sum(len(frame.data) for frame in frames) < UNSTORED_LIMIT:

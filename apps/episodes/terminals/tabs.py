@@ -2,25 +2,22 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import timedelta
 
-from django.db.models import Max, Q, Sum
+from django.db.models import Max, Sum
 from django.utils import timezone
 
 from apps.episodes import events
 from apps.episodes.models import Episode, State, Terminal
-from apps.episodes.terminals import chunks
+from apps.episodes.terminals import chunks, leases
 from apps.episodes.transitions import announce, changing, require
 from apps.families import set_up_of
 from apps.jobs.errors import Failure
 from apps.sandboxes.engine import terminals
-from apps.sandboxes.engine.connection import using
 from apps.sandboxes.errors import NotRunning
 from apps.sandboxes.live import container_of, shell_environment
 from apps.sandboxes.shell import script, source
 
 MOST_TERMINALS = 8
-LEASE = timedelta(seconds=20)
 
 
 @dataclass(frozen=True)
@@ -31,6 +28,7 @@ class Connection:
     recorded: int
     new_shell: bool  # the shell that made the recent output has gone
     mark_key: str
+    seamless: bool  # nothing was printed between the recording's end and this connection
 
 
 def add(episode: Episode) -> int:
@@ -57,41 +55,41 @@ def close(episode: Episode, number: int) -> None:
     container_of(episode.get_sandbox()).run(script("extra-shell", number))
 
 
-def lease(recorder: str) -> dict[int, bool]:
-    """Take or renew the lease on each terminal that has a shell, and say whether its solver may use it."""
-    now = timezone.now()
-    alive = Terminal.objects.filter(
-        closed_at=None, episode__state__in=(State.ACTIVE, State.PAUSED, State.SUBMITTING)
-    )
-    due = alive.filter(
-        Q(lease_until=None) | Q(lease_until__lt=now) | Q(recorder=recorder, lease_until__lt=now + LEASE / 2)
-    )
-    if due.exists():
-        due.update(recorder=recorder, lease_until=now + LEASE)
-    held = alive.filter(recorder=recorder).values_list("pk", "episode__state")
-    return {terminal_id: state == State.ACTIVE for terminal_id, state in held}
+def connect(
+    terminal_id: int, recorder: str = "", inherited: terminals.Attachment | None = None
+) -> Connection:
+    """`inherited` is a connection that begins where the recording ends."""
+    try:
+        return _connect(terminal_id, recorder, inherited)
+    except BaseException:
+        if inherited:
+            inherited.socket.close()
+        raise
 
 
-def connect(terminal_id: int) -> Connection:
+def _connect(terminal_id: int, recorder: str, inherited: terminals.Attachment | None) -> Connection:
     terminal = Terminal.objects.select_related("episode__sandbox", "episode__task").get(pk=terminal_id)
+    terminal.recorder = recorder
     sandbox = terminal.episode.sandbox
     assert sandbox is not None
     container = container_of(sandbox)
-    if container.status() != "running":
+    if not inherited and container.status() != "running":
         raise NotRunning("The sandbox is not running.")
     recent = chunks.recent_output(terminal)
     recorded = terminal.chunks.aggregate(size=Sum("size"))["size"] or 0
     earlier, terminal.shell_since = terminal.shell_since, container.started_at()
-    Terminal.objects.filter(pk=terminal.pk).update(shell_since=terminal.shell_since)
-    with using(sandbox.engine):
-        if terminal.number == Terminal.MAIN:
-            attachment = terminals.attach(container.name)
-        else:
-            env = shell_environment(sandbox, set_up_of(terminal.episode.task))
-            command = script("extra-shell", terminal.number, sandbox.cwd, sandbox.mark_key, source("marks"))
-            attachment = terminals.spawn(container.name, command, env)
+    if not leases.as_leased(terminal).update(shell_since=terminal.shell_since):
+        raise leases.LeaseLost
+    if inherited:
+        attachment = inherited
+    elif terminal.number == Terminal.MAIN:
+        attachment = terminals.attach(container)
+    else:
+        env = shell_environment(sandbox, set_up_of(terminal.episode.task))
+        command = script("extra-shell", terminal.number, sandbox.cwd, sandbox.mark_key, source("marks"))
+        attachment = terminals.spawn(container, command, env)
     new_shell = terminal.number != Terminal.MAIN or earlier != terminal.shell_since
-    return Connection(terminal, attachment, recent, recorded, new_shell, sandbox.mark_key)
+    return Connection(terminal, attachment, recent, recorded, new_shell, sandbox.mark_key, bool(inherited))
 
 
 def shell_ended(terminal: Terminal) -> None:
@@ -99,7 +97,12 @@ def shell_ended(terminal: Terminal) -> None:
     episode = Episode.objects.get(pk=terminal.episode_id)
     assert episode.sandbox is not None
     container = container_of(episode.sandbox)
-    if terminal.number != Terminal.MAIN and episode.state == State.ACTIVE:
+    # A recorder that takes over hangs up the old shell, which is no reason to close the terminal.
+    if (
+        terminal.number != Terminal.MAIN
+        and episode.state == State.ACTIVE
+        and leases.as_leased(terminal).exists()
+    ):
         with suppress(Failure):
             if container.status() == "running" and container.started_at() == terminal.shell_since:
                 close(episode, terminal.number)

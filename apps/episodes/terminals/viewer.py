@@ -22,9 +22,14 @@ class Viewer:
         self._wake = asyncio.Event()
         self._closed = False
         self._behind = True
+        self.send_now: Callable[[bytes], bool] = lambda data: False  # a quicker way out, which may decline
 
     def show(self, data: bytes) -> None:
-        if not self._behind:
+        if self._behind:
+            return
+        if not (self._backlog or self._controls) and self._unacknowledged < WINDOW and self.send_now(data):
+            self._unacknowledged += len(data)
+        else:
             self._backlog += data
             if len(self._backlog) > BACKLOG:
                 self._backlog.clear()

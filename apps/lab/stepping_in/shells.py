@@ -113,7 +113,7 @@ def _start(shell: Episode, progress: Progress) -> None:
         box.run(script("changes", "record"), cwd=_existing(box, sandbox.cwd), timeout=STAGE_SECONDS)
         image = box.commit(names.tag("furnished", sandbox.pk.hex), names.labels("furnished"))
     live.start_furnished(sandbox, image)
-    _type(sandbox.container, briefing.typed)
+    _type(live.container_of(sandbox), briefing.typed)
     events.log(shell, "furnished", events.CONSOLE, **asdict(briefing))
 
 
@@ -121,7 +121,7 @@ def _existing(box: Box, folder: str) -> str:
     return folder if box.run(["test", "-d", folder]).ok else kit.FOLDER
 
 
-def _type(container: str, line: str) -> None:
+def _type(container: Container, line: str) -> None:
     """It is in the history as well, so nothing is lost if the shell does not take it."""
     with closing(terminals.attach(container).socket) as connection, suppress(OSError):
         connection.settimeout(ECHO_SECONDS)
