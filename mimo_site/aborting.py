@@ -6,6 +6,7 @@ from daphne.http_protocol import WebRequest
 from daphne.server import Server
 
 from mimo_site.bodies import intake
+from mimo_site.shortcut import Shortcut
 
 
 class AbortingServer(Server):
@@ -19,6 +20,8 @@ class AbortingServer(Server):
         super().__init__(intake.reading_stored_bodies(application), **options)
 
     def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
+        if scope["type"] == "websocket":
+            scope = {**scope, "shortcut": Shortcut(protocol)}
         return super().create_application(
             protocol, {**scope, intake.BODY: getattr(protocol, intake.BODY, None)}
         )

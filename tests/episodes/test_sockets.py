@@ -1,6 +1,7 @@
 """The sockets of a real server."""
 
 import json
+import time
 
 import psutil
 import pytest
@@ -171,3 +172,28 @@ def test_a_grade_that_a_killed_server_began_is_finished_once(server):
     solver.wait_for("submitted")
     query = "from apps.grading.models import Grade; print(*Grade.objects.values_list('reward', flat=True))"
     assert server.run("shell", "-v0", "-c", query).stdout == "1.0\n"
+
+
+def test_keys_keep_their_order_however_their_frames_are_cut_and_joined(solver):
+    """Whole short frames take a shortcut, and the rest of a split frame can look like one."""
+    tab = solver.terminal()
+    tab.until("# ")
+    lookalike = b"\x82\x81\0\0\0\0!"
+    tab.socket.send(b"head -1 | od -An -tx1 | tr -d ' \\n'; echo .$((6 * 7))\r")
+    tab.until("7))\r\n")
+
+    def frame(data, first=0x82):
+        return bytes((first, 0x80 | len(data))) + bytes(4) + data
+
+    split = frame(lookalike)
+    for piece in (
+        frame(b"a"),
+        frame(b"b") + frame(b"c"),
+        split[:6],
+        split[6:],
+        frame(b"d", 0x02),
+        frame(b"\r", 0x80),
+    ):
+        tab.socket.socket.sendall(piece)
+        time.sleep(0.05)
+    assert tab.until(".42").endswith((b"abc" + lookalike + b"d\n").hex())
