@@ -12,6 +12,7 @@ import django
 BENCHMARKS = {
     "echo": "terminal.echo",
     "throughput": "terminal.throughput",
+    "echo-under-load": "crowd.echo_under_load",
     "start": "episode.start_speed",
     "submit": "episode.submit_speed",
     "import-time": "catalogue.import_speed",

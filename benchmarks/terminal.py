@@ -36,7 +36,7 @@ def echo() -> list[dict[str, Any]]:
         for _ in range(ECHO_ROUNDS):
             for terminal, taken in zip(terminals, times, strict=True):
                 taken += [_keystroke(terminal) for _ in range(KEYS_PER_ROUND)]
-                _run(terminal, b"\x15true")
+                run(terminal, b"\x15true")
         _require_recorded(solver, "x", ECHO_ROUNDS * KEYS_PER_ROUND)
     ours, theirs = (statistics.median(taken) * 1000 for taken in times)
     slow = [statistics.quantiles(taken, n=100)[98] * 1000 for taken in times]
@@ -47,7 +47,7 @@ def echo() -> list[dict[str, Any]]:
 def throughput() -> list[dict[str, Any]]:
     size = STREAM_LINES * (LINE_LENGTH + 2)
     with _terminals() as (solver, *terminals):
-        _run(
+        run(
             terminals[0],
             b"head -c %d /dev/urandom | base64 > /tmp/text" % (STREAM_LINES * LINE_LENGTH * 3 // 4),
         )
@@ -55,7 +55,7 @@ def throughput() -> list[dict[str, Any]]:
         for _ in range(STREAM_ROUNDS):
             for terminal, measured in zip(terminals, rates, strict=True):
                 began = time.perf_counter()
-                received = _run(terminal, b"cat /tmp/text")
+                received = run(terminal, b"cat /tmp/text")
                 measured.append(size / (time.perf_counter() - began) / 1e6)
                 if received < size:
                     raise RuntimeError(f"Only {received} of {size} bytes arrived.")
@@ -87,7 +87,7 @@ def _keystroke(terminal: Terminal) -> float:
     return time.perf_counter() - began
 
 
-def _run(terminal: Terminal, command: bytes) -> int:
+def run(terminal: Terminal, command: bytes) -> int:
     """Run a command, wait for the next prompt, and return how many bytes came."""
     terminal.type(command + b"; echo -$((6 * 7))-\r")
     received, tail = 0, b""
@@ -98,12 +98,13 @@ def _run(terminal: Terminal, command: bytes) -> int:
     return received
 
 
-def _require_recorded(solver: Solver, text: str, times: int) -> None:
-    def count() -> int:
-        events = map(json.loads, solver.get("terminals/1/recording.cast").content.split(b"\n")[1:-1])
-        return sum(data.count(text) for _, kind, data in events if kind == "o")
+def recorded(solver: Solver, kind: str) -> str:
+    events = map(json.loads, solver.get("terminals/1/recording.cast").content.split(b"\n")[1:-1])
+    return "".join(data for _, each, data in events if each == kind)
 
-    eventually(lambda: count() >= times)
+
+def _require_recorded(solver: Solver, text: str, times: int) -> None:
+    eventually(lambda: recorded(solver, "o").count(text) >= times)
 
 
 @contextmanager
@@ -129,7 +130,7 @@ def _terminals() -> Iterator[tuple[Solver, Terminal, Terminal]]:
             theirs = Ttyd(Wire(port, "/ws", subprotocol="tty"))
             time.sleep(2)
             for terminal in (ours, theirs):
-                _run(terminal, b"true")
+                run(terminal, b"true")
             yield solver, ours, theirs
         finally:
             if peer:

@@ -43,6 +43,16 @@ class Wire:
             self._read()
         return self._messages.popleft()
 
+    def arrived(self) -> bytes:
+        """The binary messages that one read completes, for a caller that knows that there is something to read."""
+        self._read()
+        data = b"".join(self._messages)
+        self._messages.clear()
+        return data
+
+    def fileno(self) -> int:
+        return self._socket.fileno()
+
     def close(self) -> None:
         self._socket.close()
 

@@ -9,10 +9,10 @@ from tests.support.needs import eventually
 
 
 class Solver:
-    def __init__(self, console, name, role="annotator"):
+    def __init__(self, console, name="", role="annotator", *, link=None):
         self.console = console
         self.http = requests.Session()
-        self.http.get(console.link(name, role)).raise_for_status()
+        self.http.get(link or console.link(name, role)).raise_for_status()
         self.http.headers.update({"X-CSRFToken": self.http.cookies["mimo_csrf"], "Connection": "close"})
 
     def start(self, task_id):

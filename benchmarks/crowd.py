@@ -1,0 +1,191 @@
+"""Keystroke echo with 50 solvers typing, while another terminal floods and two grades run."""
+
+import heapq
+import json
+import multiprocessing
+import random
+import re
+import selectors
+import statistics
+import tempfile
+import time
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from apps.sandboxes import local_images
+from apps.sandboxes.engine import connection, private
+from benchmarks.terminal import recorded, run
+from benchmarks.wire import Ours, Wire
+from tests.support import rows, toys
+from tests.support.console import Console
+from tests.support.engine import remove_what_was_made
+from tests.support.needs import eventually
+from tests.support.solver import Solver
+
+TYPISTS, SECONDS, KEY_GAP_SECONDS = 50, 30, 0.2
+KEY = "Z"  # which is in no prompt
+TARGET_MS, TARGET_MB = 50, 400
+# Each grade runs its tests over and over for a while, so grades also begin and end as keys are timed.
+TEST_SECONDS, SUBMISSIONS = 12, 10
+RUNNER = f"bash -c 'while python3 -m pytest || exit; [ $SECONDS -lt {TEST_SECONDS} ]; do :; done'"
+FLOOD = b"yes " + b"y" * 76
+LEAST_FLOOD = 1e6  # bytes in every second
+LEAST_GRADING = 0.95  # of the time with both grades running; the rest is between one job and the next
+LOOK_SECONDS = 0.1
+
+
+def echo_under_load() -> list[dict[str, Any]]:
+    spawn = multiprocessing.get_context("spawn")
+    with _crowd() as (console, typists, flooder, authors), ProcessPoolExecutor(2, spawn) as others:
+        list(others.map(time.sleep, [1, 1]))  # their start-up is no part of the load
+        terminals = [_terminal(typist) for typist in typists]
+        pages = [Wire(console.port, f"/ws{typist.episode}", typist.cookie) for typist in typists]
+        with ThreadPoolExecutor(len(authors)) as pool:
+            list(pool.map(lambda author: author.post("submit/").raise_for_status(), authors))
+        eventually(lambda: _grades(console).get("queued", 0) >= SUBMISSIONS - 4, 300)
+        start = time.monotonic() + 2
+        flood = others.submit(_flood, console.port, flooder.episode, flooder.cookie, start)
+        grading = others.submit(_watch_grades, console, start)
+        times, typed = _type(terminals, pages, start)
+        rates, busy = flood.result(), grading.result()
+        _require(min(rates) >= LEAST_FLOOD, f"The flood fell to {min(rates):,} bytes in one second.")
+        _require(busy >= LEAST_GRADING, f"Two grades ran for only {busy:.0%} of the time.")
+        rewards = eventually(lambda: console.query("SELECT reward FROM grading_grade"), 300)
+        _require(set(rewards) == {(1.0,)}, f"The grades' tests did not all pass: {rewards}")
+        megabytes = _peak_memory(console) / 1e6
+        _require_recorded(typists, typed, flooder)
+    p99 = statistics.quantiles(times, n=100)[98] * 1000
+    detail = (
+        f"server {megabytes:.0f} MB at its peak (under {TARGET_MB}); {len(times):,} keys, median "
+        f"{statistics.median(times) * 1000:.1f} ms, worst {max(times) * 1000:.0f} ms; "
+        f"flood {statistics.mean(rates) / 1e6:.1f} MB/s; two grades ran {busy:.0%} of the time"
+    )
+    return [
+        {
+            "name": "echo-under-load",
+            "value": round(p99, 1),
+            "target": TARGET_MS,
+            "met": p99 < TARGET_MS and megabytes < TARGET_MB,
+            "unit": "ms at p99",
+            "memory_mb": round(megabytes),
+            "memory_target_mb": TARGET_MB,
+            "detail": detail,
+        }
+    ]
+
+
+def _type(terminals: list[Ours], pages: list[Wire], start: float) -> tuple[list[float], list[int]]:
+    """Keys go out on time whether or not the last came back, so a stall counts for all that it delays."""
+    chance = random.Random(0)
+    due = sorted((start + chance.uniform(0, KEY_GAP_SECONDS), n) for n in range(len(terminals)))
+    awaited: list[deque[float]] = [deque() for _ in terminals]
+    times: list[float] = []
+    typed = [0] * len(terminals)
+    with selectors.DefaultSelector() as selector:
+        for n, terminal in enumerate(terminals):
+            selector.register(terminal.wire, selectors.EVENT_READ, (terminal.wire, awaited[n]))
+        for page in pages:
+            selector.register(page, selectors.EVENT_READ, (page, deque()))
+        while due or any(awaited):
+            _require(time.monotonic() < start + SECONDS + 60, "Some keys never came back.")
+            for key, _ in selector.select(max(due[0][0] - time.monotonic(), 0) if due else 1):
+                wire, sent = key.data
+                for _ in range(wire.arrived().count(KEY.encode())):
+                    times.append(time.monotonic() - sent.popleft())
+            while due and due[0][0] <= time.monotonic():
+                at, n = heapq.heappop(due)
+                typed[n] += 1
+                awaited[n].append(time.monotonic())
+                terminals[n].type(KEY.encode())
+                if (at := at + chance.uniform(0.5, 1.5) * KEY_GAP_SECONDS) < start + SECONDS:
+                    heapq.heappush(due, (at, n))
+    return times, typed
+
+
+def _flood(port: int, episode: str, cookie: str, start: float) -> list[int]:
+    """How many bytes its tab received in each second."""
+    terminal = Ours(Wire(port, f"/ws{episode}terminals/1/", cookie))
+    terminal.type(FLOOD + b"\r")
+    rates = [0] * SECONDS
+    while (elapsed := time.monotonic() - start) < SECONDS:
+        size = len(terminal.read())
+        if elapsed >= 0:
+            rates[int(elapsed)] += size
+    terminal.type(b"\x03")
+    while b"^C" not in (data := terminal.read()) and b"# " not in data:
+        pass
+    return rates
+
+
+def _watch_grades(console: Console, start: float) -> float:
+    time.sleep(max(start - time.monotonic(), 0))
+    both = []
+    while time.monotonic() < start + SECONDS:
+        both.append(_grades(console).get("running") == 2)
+        time.sleep(LOOK_SECONDS)
+    return statistics.fmean(both)
+
+
+def _grades(console: Console) -> dict[str, int]:
+    return dict(console.query("SELECT state, count(*) FROM jobs_job WHERE kind = 'grade' GROUP BY state"))
+
+
+def _require_recorded(typists: list[Solver], typed: list[int], flooder: Solver) -> None:
+    def complete() -> bool:
+        pairs = zip(typists, typed, strict=True)
+        return all(recorded(typist, kind).count(KEY) == count for typist, count in pairs for kind in "io")
+
+    eventually(complete)
+    lines = flooder.get("terminals/1/recording.cast", thin=1).content.split(b"\n")[1:-1]
+    flooded = {int(at) for at, _, data in map(json.loads, lines) if "y" * 76 in data}
+    _require(len(flooded) >= SECONDS * 0.9, f"Only {len(flooded)} seconds of the flood were recorded.")
+
+
+def _peak_memory(console: Console) -> int:
+    status = Path(f"/proc/{console.process.pid}/status").read_text()
+    return int(re.findall(r"VmHWM:\s*(\d+) kB", status)[0]) * 1024
+
+
+def _require(holds: bool, otherwise: str) -> None:
+    if not holds:
+        raise RuntimeError(otherwise)
+
+
+def _terminal(solver: Solver) -> Ours:
+    terminal = Ours(Wire(solver.console.port, f"/ws{solver.episode}terminals/1/", solver.cookie))
+    terminal.wire.send(
+        json.dumps({"type": "resize", "cols": 400, "rows": 40})
+    )  # bash redraws a line that wraps
+    run(terminal, b"true")
+    return terminal
+
+
+@contextmanager
+def _crowd() -> Iterator[tuple[Console, list[Solver], Solver, list[Solver]]]:
+    """Everybody has a sandbox of their own. The authors have solved their task, and not yet submitted."""
+    private.ensure_running(create=True)
+    local_images.ensure_base()
+    local_images.ensure_built(toys.IMAGE, Path(toys.__file__).with_name("toy"))
+    people = TYPISTS + 1 + SUBMISSIONS
+    with tempfile.TemporaryDirectory() as folder:
+        console = Console(Path(folder, "home"), MIMO_MAX_SANDBOXES=str(people), MIMO_GRADING_WORKERS="2")
+        tasks = [toys.code_row(RUNNER)]
+        dataset = rows.write_dataset(Path(folder), tasks, dict.fromkeys(rows.mapping_for(tasks), toys.IMAGE))
+        signing_in = [["sign_in_link", f"person-{n}", "--url", console.url] for n in range(people)]
+        _, *links = console.commands(["import_tasks", dataset], *signing_in)
+        try:
+            console.serve()
+            with ThreadPoolExecutor(4) as pool:
+                solvers = list(pool.map(lambda link: Solver(console, link=link).start("toy-code"), links))
+            for author in (authors := solvers[TYPISTS + 1 :]):
+                run(terminal := _terminal(author), toys.FIX.encode())
+                terminal.wire.close()
+            yield console, solvers[:TYPISTS], solvers[TYPISTS], authors
+        finally:
+            console.stop()
+            with connection.engine() as client:
+                remove_what_was_made(client, [folder])
