@@ -157,9 +157,8 @@ def _require(holds: bool, otherwise: str) -> None:
 
 def _terminal(solver: Solver) -> Ours:
     terminal = Ours(Wire(solver.console.port, f"/ws{solver.episode}terminals/1/", solver.cookie))
-    terminal.wire.send(
-        json.dumps({"type": "resize", "cols": 400, "rows": 40})
-    )  # bash redraws a line that wraps
+    # Bash would draw a line that wraps again.
+    terminal.wire.send(json.dumps({"type": "resize", "cols": 400, "rows": 40}))
     run(terminal, b"true")
     return terminal
 

@@ -44,7 +44,7 @@ class Wire:
         return self._messages.popleft()
 
     def arrived(self) -> bytes:
-        """The binary messages that one read completes, for a caller that knows that there is something to read."""
+        """The binary messages that one read completes. There must be something to read."""
         self._read()
         data = b"".join(self._messages)
         self._messages.clear()

@@ -1,7 +1,7 @@
 """A short way through Daphne for a keystroke and its echo.
 
-The usual way takes a general frame parser, two queues and a write that waits for the loop's next turn. A whole,
-short binary frame needs none of them. Everything else, and anything that finds the socket busy, goes the usual way.
+The usual way takes a general frame parser, two queues and a write that waits for the loop's next turn. A
+whole, short binary frame needs none of them. All else, and whatever finds the socket busy, goes that way.
 """
 
 from collections.abc import Callable
@@ -20,7 +20,7 @@ class Shortcut:
         self._protocol = protocol
 
     def listen(self, receive: Callable[[bytes | str], None]) -> None:
-        """Before the socket is accepted. Every message then goes to `receive`, and none to the application."""
+        """Before the socket is accepted. Messages then go to `receive`, and not to the application."""
         protocol, parse = self._protocol, self._protocol.dataReceived
 
         def data_received(data: bytes) -> None:

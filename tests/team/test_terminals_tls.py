@@ -54,10 +54,8 @@ def server(engine, toy_image, tmp_path_factory):
         with local.connect(600) as client:
             list(client.load_image(engine.get_image(toy_image)))
         tasks = [toys.code_row()]
-        console.run(
-            "import_tasks",
-            rows.write_dataset(folder, tasks, dict.fromkeys(rows.mapping_for(tasks), toy_image)),
-        )
+        images = dict.fromkeys(rows.mapping_for(tasks), toy_image)
+        console.run("import_tasks", rows.write_dataset(folder, tasks, images))
         yield console.serve()
     finally:
         console.stop()
