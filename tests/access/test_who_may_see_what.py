@@ -2,6 +2,7 @@
 
 import asyncio
 import pkgutil
+import re
 from importlib import import_module
 
 import pytest
@@ -17,6 +18,7 @@ from tests.access.people import Person, Secret
 from tests.access.world import World, knowledge_task
 from tests.support.judge import ScriptedJudge
 from tests.support.loop import keep_api_on_this_thread
+from tests.support.needs import ROOT
 
 TABLE = {
     file.name: import_module(f"{table.__name__}.{file.name}").ROWS
@@ -69,4 +71,21 @@ def test_who_may_see_what(part, world, request, monkeypatch):
         keep_api_on_this_thread(monkeypatch)
         client = Client(raise_request_exception=False)
         wrong = [fault for row in TABLE[part] for fault in walking.walk_page(row, world, client)]
+    assert not wrong, "\n".join(wrong)
+
+
+@pytest.mark.full
+@pytest.mark.django_db
+@pytest.mark.parametrize("part", [part for part in TABLE if part != "sockets"])
+def test_a_nul_or_a_huge_number_breaks_no_page(part, world, monkeypatch):
+    pages = "".join(path.read_text() for path in (ROOT / "templates").rglob("*.html"))
+    code = "".join(path.read_text() for path in (ROOT / "apps").rglob("*.py"))
+    names = {
+        *re.findall(r' name="(\w+)"', pages),
+        *re.findall(r'(?:GET|POST)\.get\w*\("(\w+)"', code),
+        *re.findall(r"(\w+) = forms\.", code),
+    }
+    keep_api_on_this_thread(monkeypatch)
+    client = Client(raise_request_exception=False)
+    wrong = [fault for row in TABLE[part] for fault in walking.walk_oddly(row, world, client, names)]
     assert not wrong, "\n".join(wrong)

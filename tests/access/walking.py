@@ -4,12 +4,13 @@ import asyncio
 import gzip
 import re
 import warnings
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http.cookies import SimpleCookie
+from itertools import product
 
 from channels.testing import WebsocketCommunicator
 from django.db import connection, transaction
-from django.urls import URLResolver, get_resolver, reverse
+from django.urls import NoReverseMatch, URLResolver, get_resolver, reverse
 
 from mimo_site import asgi
 from tests.access.people import MAY_SEE, Person, Secret
@@ -61,6 +62,26 @@ def walk_page(row, world, client):
                     yield f"{where} was turned away, but wrote to {sorted(written)}"
             yield from _admission(row, person, let_in, f"{address} answered {statuses}")
     yield from _unshown(row, seen)
+
+
+def walk_oddly(row, world, client, names):
+    """With values that no database takes: in the address, for each thing sent, and for all `names`."""
+    person = next((each for each in reversed(Person) if each in row.who), Person.OPEN_LEAD)
+    with _undone():
+        given = ARGUMENTS | row.arguments
+        arguments = {name: world.value(given[name]) for name in dict(page_routes())[row.name]}
+        address = reverse(row.name, kwargs=arguments)
+        data = {name: world.value(value) for name, value in row.send.items()}
+        for odd in ("a\0b", str(2**70)):
+            tries = [(address, dict.fromkeys(names, odd) | data), *((address, data | {n: odd}) for n in data)]
+            for name in arguments:
+                with suppress(NoReverseMatch):
+                    tries.append((reverse(row.name, kwargs=arguments | {name: odd}), data))
+            for (where, sent), method in product(tries, ("get", "post")):
+                response, _, _ = _request(client, method, where, sent, **_as(person, row, world))
+                if response.status_code >= 500:
+                    error = response.exc_info and response.exc_info[1]
+                    yield f"{row.name}: {method.upper()} {where} with {odd!r} broke: {error!r}"
 
 
 async def walk_sockets(rows, world, recorder):
