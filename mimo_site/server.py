@@ -21,10 +21,11 @@ from apps.api.ors import upkeep
 from apps.episodes import notices
 from apps.episodes.caretaker import DISK_SECONDS, TIDY_SECONDS, stand_in, taking_care, tending_engine
 from apps.episodes.terminals.recorder import recorder
+from apps.episodes.transitions import settling_apart
 from apps.jobs.leases import in_turn
 from apps.jobs.pool import SWEEP_SECONDS, running_jobs
 from apps.reviews.batches import claims
-from apps.sandboxes import membership
+from apps.sandboxes import enrolment
 from apps.sandboxes.models import DEFAULT_ENGINE
 from mimo_site.aborting import AbortingServer
 from mimo_site.asgi import application
@@ -51,7 +52,7 @@ def serve(host: str, port: int, on_ready: Callable[[], None]) -> None:
         _standing_by() if settings.MIMO_TEAM else _working(),
         taking_care(),
         in_turn("claims", TIDY_SECONDS, claims.settle_all),
-        in_turn("sessions", upkeep.ROUND_SECONDS, upkeep.make_round),
+        in_turn("sessions", upkeep.ROUND_SECONDS, settling_apart(upkeep.make_round)),
     ):
         AbortingServer(
             application,
@@ -65,14 +66,14 @@ def serve(host: str, port: int, on_ready: Callable[[], None]) -> None:
 
 @contextmanager
 def _working() -> Iterator[None]:
-    with membership.Member(DEFAULT_ENGINE).reporting(), running_jobs(), tending_engine():
+    with enrolment.Member(DEFAULT_ENGINE).reporting(), running_jobs(), tending_engine():
         yield
 
 
 @contextmanager
 def _standing_by() -> Iterator[None]:
     with (
-        in_turn("jobs", SWEEP_SECONDS, membership.mind_jobs),
+        in_turn("jobs", SWEEP_SECONDS, enrolment.mind_jobs),
         in_turn("absent workers", DISK_SECONDS, stand_in),
     ):
         yield

@@ -16,7 +16,7 @@ from apps.jobs.pool import SWEEP_SECONDS, running_jobs
 from apps.jobs.progress import Progress
 from apps.jobs.runner import repeating
 from apps.jobs.station import here
-from apps.sandboxes import membership
+from apps.sandboxes import enrolment
 from apps.sandboxes.engine import connection, discovery, private
 from apps.sandboxes.errors import SandboxError
 from mimo_site.setting_up import build_images
@@ -34,8 +34,8 @@ def local_address(progress: Progress) -> str:
 
 def work(name: str, address: str, *, builds: bool, progress: Progress, stop: threading.Event) -> None:
     here.engine = name
-    member, displaced = membership.Member(name, address), threading.Event()
-    member.hindrance = membership.STARTING
+    member, displaced = enrolment.Member(name, address), threading.Event()
+    member.hindrance = enrolment.STARTING
 
     def give_way() -> None:
         displaced.set()
@@ -45,7 +45,7 @@ def work(name: str, address: str, *, builds: bool, progress: Progress, stop: thr
         private.ensure_running(progress, create=True)
         for problem in build_images(progress) if builds else ():
             logger.warning("%s", problem)
-        membership.adopt()
+        enrolment.adopt()
         member.hindrance = ""
         member.report()
         progress(f"The worker of the engine {name} is ready. Web processes reach the engine at {address}")
@@ -54,8 +54,8 @@ def work(name: str, address: str, *, builds: bool, progress: Progress, stop: thr
         member.reporting(give_way),
         running_jobs() as pool,
         tending_engine(),
-        repeating(IMAGE_SECONDS, membership.adopt),
-        in_turn("jobs", SWEEP_SECONDS, membership.mind_jobs),
+        repeating(IMAGE_SECONDS, enrolment.adopt),
+        in_turn("jobs", SWEEP_SECONDS, enrolment.mind_jobs),
     ):
         broker.listen(name, pool.add)
         threading.Thread(target=_persist, args=[get_ready, stop], daemon=True).start()

@@ -10,7 +10,7 @@ from django.utils import timezone
 from apps.episodes import calls, clock, deadlines, headless, lifecycle
 from apps.episodes.models import Episode, State
 from apps.episodes.terminals import chunks
-from apps.episodes.transitions import changing, settle
+from apps.episodes.transitions import changing, settle, settling_apart
 from apps.jobs.errors import Failure
 from apps.jobs.leases import in_turn
 from apps.jobs.models import Job
@@ -20,7 +20,7 @@ from apps.sandboxes import cleanup, live, names, placement
 from apps.sandboxes.box import MIB
 from apps.sandboxes.engine import connection, containers
 from apps.sandboxes.engine.private import ensure_running
-from apps.sandboxes.errors import NoEngine
+from apps.sandboxes.errors import NoEngine, UnknownEngine
 from apps.sandboxes.models import Engine, Sandbox
 
 DEADLINE_SECONDS = 1
@@ -41,10 +41,10 @@ WANTED = {
 @contextmanager
 def taking_care() -> Iterator[None]:
     """A web process's rounds. Each minds the clocks, which run for as long as any of them serves."""
-    mind_clocks()
+    settling_apart(mind_clocks)()
     with (
-        repeating(ROUND_SECONDS, mind_clocks),
-        repeating(DEADLINE_SECONDS, deadlines.enforce),
+        repeating(ROUND_SECONDS, settling_apart(mind_clocks)),
+        repeating(DEADLINE_SECONDS, settling_apart(deadlines.enforce)),
         in_turn("abandoned episodes", TIDY_SECONDS, headless.end_abandoned),
         in_turn("recordings", IMAGE_SECONDS, chunks.merge_finished),
     ):
@@ -120,6 +120,10 @@ def match_sandboxes() -> None:
     except NoEngine:
         for episode in episodes:
             _interrupt(episode, "The container engine stopped answering. Your files are kept.")
+        return
+    except UnknownEngine as error:
+        for episode in episodes:
+            _interrupt(episode, str(error))
         return
     for episode in episodes:
         assert episode.sandbox is not None

@@ -5,9 +5,13 @@ crash, the caretaker sees the difference and settles it.
 """
 
 import logging
-from collections.abc import Iterator
+import threading
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import partial
 
+from django.conf import settings
 from django.db import transaction
 from django.dispatch import Signal
 from django.utils import timezone
@@ -22,6 +26,8 @@ from apps.sandboxes.errors import SandboxError
 logger = logging.getLogger(__name__)
 
 changed = Signal()  # episode_id; sent after the commit
+
+_apart = ContextVar("settling apart", default=False)
 
 ENDED = (State.SUBMITTED, State.GIVEN_UP, State.EXPIRED, State.FAILED)
 
@@ -58,7 +64,24 @@ def enter(episode: Episode, state: State, reason: str = "") -> None:
         announce(episode)  # the result need not wait for the sandbox to be removed
     if episode.sandbox and state in (State.STOPPED, *ENDED):
         live.leave_place(episode.sandbox)
-    transaction.on_commit(lambda: settle(episode))
+    transaction.on_commit(partial(_settle_on_a_thread if _apart.get() else settle, episode))
+
+
+def settling_apart(chore: Callable[[], None]) -> Callable[[], None]:
+    """For a round of every engine's episodes, which in a team must not wait for one engine that hangs."""
+
+    def apart() -> None:
+        token = _apart.set(settings.MIMO_TEAM)
+        try:
+            chore()
+        finally:
+            _apart.reset(token)
+
+    return apart
+
+
+def _settle_on_a_thread(episode: Episode) -> None:
+    threading.Thread(target=settle, args=[episode], name="settling", daemon=True).start()
 
 
 def settle(episode: Episode) -> None:

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from apps.jobs.progress import Progress
-from apps.sandboxes import bases, layer_store, layers, names
+from apps.sandboxes import bases, layer_store, layers, names, stored_bases
 from apps.sandboxes.box import MIB
 from apps.sandboxes.engine import images
 from apps.sandboxes.errors import SandboxError
@@ -43,6 +43,10 @@ def store(snapshot: Snapshot) -> None:
                 break
         else:
             raise SandboxError("The engine's export of the snapshot lacks one of its layers.")
+    # In a team the archive must outlive its engine, and no other can pull such a base.
+    unique = settings.MIMO_TEAM and stored_bases.is_irreplaceable(snapshot.base)
+    if unique and not stored_bases.is_stored(snapshot.base):
+        stored_bases.store(snapshot.base)
     Snapshot.objects.filter(pk=snapshot.pk, archived_at=None).update(archived_at=timezone.now())
 
 

@@ -12,6 +12,10 @@ class NoEngine(SandboxError, Outage):
     label = "The container engine does not answer. This goes on by itself when it returns."
 
 
+class UnknownEngine(SandboxError):
+    """The engine was retired, or belongs to the machine that the store came from. Waiting will not help."""
+
+
 class Defective(SandboxError):
     """The task's own image, set-up or system is at fault, and would be on any server."""
 

@@ -14,7 +14,7 @@ from apps.jobs.station import here
 from apps.sandboxes import names
 from apps.sandboxes.bases import LOCAL_PREFIX
 from apps.sandboxes.engine import connection, images, remote
-from apps.sandboxes.errors import NoEngine, SandboxesFull
+from apps.sandboxes.errors import NoEngine, SandboxesFull, UnknownEngine
 from apps.sandboxes.models import DEFAULT_ENGINE, BaseImage, Engine, Sandbox, Snapshot
 
 FULL = (
@@ -91,9 +91,12 @@ def near(snapshot: Snapshot) -> Iterator[None]:
     name = connection.chosen()
     if settings.MIMO_TEAM and not name:
         home = snapshot.sandbox.engine
-        hopeful = [here.engine, home if for_snapshot(snapshot) == home else ""]
-        name = next((each for each in hopeful if each and _has(each, snapshot)), here.engine)
-        if not name and not (name := for_snapshot(snapshot)):
+        best = for_snapshot(snapshot)
+        hopeful = [here.engine, home if best == home else ""]
+        name = next((each for each in hopeful if each and _has(each, snapshot)), "")
+        if not name and best == home and not _can_travel(snapshot):
+            name = home  # so that its absence is the error, and not a lack of the archive
+        if not (name := name or here.engine or best):
             raise NoEngine(remote.team_problem())
     with connection.using(name):
         yield
@@ -128,7 +131,7 @@ def lately_prepared(sandbox: str) -> Q:
 def _member(name: str) -> Engine:
     if engine := Engine.objects.members().filter(pk=name).first():
         return engine
-    raise NoEngine(remote.STRANGER.format(name=name))
+    raise UnknownEngine(remote.STRANGER.format(name=name))
 
 
 def _can_travel(snapshot: Snapshot) -> bool:

@@ -3,6 +3,7 @@
 Each process has its own MIMO_HOME. They share only the database, Redis, the key and the folder of files.
 """
 
+import secrets
 import shutil
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -107,7 +108,7 @@ class Team:
         shared = {
             "DATABASE_URL": database_url,
             "REDIS_URL": redis.url,
-            "MIMO_SECRET_KEY": "a key that only the processes of this one test have in common",
+            "MIMO_SECRET_KEY": secrets.token_hex(32),
             "MIMO_FILES_DIR": str(self.files),
             "PYTHONPATH": str(ROOT),
         }

@@ -19,7 +19,7 @@ from apps.episodes.models import Episode, Purpose, State
 from apps.episodes.transitions import changing
 from apps.grading.models import Origin
 from apps.jobs.models import Job
-from apps.sandboxes.errors import NoEngine, SandboxesFull
+from apps.sandboxes.errors import NoEngine, SandboxesFull, UnknownEngine
 from apps.sandboxes.models import Engine
 from apps.tasks.exposure import expose
 from apps.tasks.models import Exposure, Task
@@ -143,6 +143,8 @@ def _resume(session: Session, episode: Episode) -> None:
             _require_within_share(episode)
     except WrongState:  # it has just ended, which the call will say
         return
+    except UnknownEngine as error:
+        raise Refusal(410, f"This episode cannot go on. {error}") from error
     if sandbox:
         too_full = sandbox.disk_bytes > sandbox.disk_limit
         advice = "It is past its disk limit: delete files." if too_full else "Go on with the task."

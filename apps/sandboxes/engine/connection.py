@@ -20,7 +20,7 @@ from django.conf import settings
 from apps.jobs.station import here
 from apps.sandboxes.engine import discovery, remote
 from apps.sandboxes.engine.discovery import NO_ENGINE, Address
-from apps.sandboxes.errors import Missing, NoEngine, NotRunning, SandboxError
+from apps.sandboxes.errors import Missing, NoEngine, NotRunning, SandboxError, UnknownEngine
 from apps.sandboxes.models import DEFAULT_ENGINE
 
 PLATFORM = "linux/amd64"
@@ -120,7 +120,7 @@ def problem_of(name: str, *, fresh: bool = False) -> str:
         return connection.problem
     try:
         connection.search()
-    except NoEngine as error:
+    except (NoEngine, UnknownEngine) as error:
         return str(error)
     return ""
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import socket
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +13,7 @@ import requests
 from django.conf import settings
 from docker.context import ContextAPI
 from docker.tls import TLSConfig
+from requests.adapters import HTTPAdapter
 
 from apps.sandboxes.errors import NoEngine
 
@@ -28,13 +30,18 @@ class Address:
     tls: TLSConfig | None = None
 
     def connect(self, timeout: int, version: str | None = None) -> docker.APIClient:
-        return docker.APIClient(
+        client = docker.APIClient(
             self.url,
             version=version,
             timeout=timeout,
             tls=self.tls or False,
             max_pool_size=64,
         )
+        if self.url.startswith(("tcp://", "https://")):
+            adapter = HTTPAdapter(pool_maxsize=64)
+            adapter.poolmanager.connection_pool_kw["socket_options"] = _watchful_options()
+            client.mount(client.base_url, adapter)
+        return client
 
     def api_version(self) -> str:
         """Empty if nothing answers here."""
@@ -48,6 +55,15 @@ class Address:
     def forbidden(self) -> bool:
         path = self.url.removeprefix("unix://")
         return path != self.url and os.access(path, os.F_OK) and not os.access(path, os.W_OK)
+
+
+def _watchful_options() -> list[tuple[int, int, int]]:
+    """A machine that vanishes closes no socket. Without these, a call to it would wait for half an hour."""
+    wanted = {"TCP_NODELAY": 1, "TCP_KEEPIDLE": 15, "TCP_KEEPINTVL": 5, "TCP_USER_TIMEOUT": 45_000}
+    known = [
+        (socket.IPPROTO_TCP, getattr(socket, n), value) for n, value in wanted.items() if hasattr(socket, n)
+    ]
+    return [(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1), *known]
 
 
 def private_folder() -> Path:

@@ -7,7 +7,7 @@ from django.conf import settings
 from docker.tls import TLSConfig
 
 from apps.sandboxes.engine.discovery import Address
-from apps.sandboxes.errors import NoEngine
+from apps.sandboxes.errors import NoEngine, UnknownEngine
 from apps.sandboxes.models import Engine
 
 SCHEMES = ("unix://", "tcp://", "https://")
@@ -23,7 +23,7 @@ def find(name: str) -> tuple[Address, str]:
     """Its address and its API version."""
     engine = Engine.objects.members().filter(pk=name).first()
     if engine is None:
-        raise NoEngine(STRANGER.format(name=name))
+        raise UnknownEngine(STRANGER.format(name=name))
     tls = _certificates(name) if engine.address.startswith("https://") else None
     address = Address(engine.address, f"the engine {name}", tls)
     if version := address.api_version():

@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from apps.jobs.errors import Failure
-from apps.sandboxes import membership
+from apps.sandboxes import enrolment
 
 
 class Command(BaseCommand):
@@ -14,7 +14,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, name: str, **options: Any) -> None:
         try:
-            membership.retire(name)
+            enrolment.retire(name)
         except Failure as failure:
             raise CommandError(failure) from failure
         self.stdout.write(f"Retired {name}. Its archived submissions are graded on the other engines.")

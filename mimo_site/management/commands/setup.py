@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from apps.jobs.errors import Failure
@@ -32,6 +33,9 @@ class Command(BaseCommand):
         if problems:
             rest = "The samples are imported, and all that needs no sandbox works."
             raise CommandError("\n".join([*problems, rest]), returncode=ONLY_SANDBOXES_FAILED)
+        if settings.MIMO_TEAM:
+            self.stdout.write("The samples are ready. Each `mimo-console worker` sets its own engine up.")
+            return
         address = connection.address()
         self.stdout.write(f"The samples are ready. Sandboxes use {address.source} ({address.url}).")
 

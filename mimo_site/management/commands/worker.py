@@ -6,7 +6,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from apps.jobs.errors import Failure
-from apps.sandboxes import membership
+from apps.sandboxes import enrolment
 from apps.sandboxes.engine.remote import SCHEMES
 from mimo_site import worker
 from mimo_site.agreeing import joined
@@ -34,8 +34,8 @@ class Command(BaseCommand):
             raise CommandError(
                 "A worker needs DATABASE_URL and REDIS_URL. On one machine, `serve` runs the jobs itself."
             )
-        name = name or membership.usual_name()
-        if not membership.NAME.fullmatch(name):
+        name = name or enrolment.usual_name()
+        if not enrolment.NAME.fullmatch(name):
             raise CommandError("An engine's name is up to 64 letters, digits, dots, dashes and underscores.")
         if address and (not address.startswith(SCHEMES) or address in SCHEMES or len(address) > 300):
             raise CommandError("An engine's address is unix:///PATH, tcp://HOST:PORT or https://HOST:PORT.")
