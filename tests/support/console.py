@@ -75,7 +75,7 @@ class Console:
                 stdout=log,
                 stderr=log,
             )
-        eventually(self._answers)
+        eventually(self._answers, 300)
         return self
 
     def _answers(self):

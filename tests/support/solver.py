@@ -28,7 +28,7 @@ class Solver:
         return self.http.post(self.console.url + self.episode + route, data)
 
     def wait_for(self, state):
-        eventually(lambda: self.get("status/").json()["state"] == state, 120)
+        eventually(lambda: self.get("status/").json()["state"] == state, 300)
 
     @property
     def cookie(self):

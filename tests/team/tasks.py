@@ -1,28 +1,40 @@
 """Terminal tasks on the smallest image, and what a team's database says about work on them."""
 
+from contextlib import suppress
+
+import docker.errors
+
 from tests.support import rows
 from tests.support.needs import eventually
 from tests.support.team import SMALL_IMAGE
 
 SOLVE = "echo 42 > /srv/answer"
-# A solver who leaves a number of seconds in /srv/delay keeps the grader busy for that long.
+HOLD = "touch /srv/held"  # which keeps the grader busy until `release`
 CHECK = """\
-sleep "$(cat /srv/delay || echo 0)"
+while [ -e /srv/held ]; do sleep 0.1; done
 mkdir -p /logs/verifier
 if [ "$(cat /srv/answer)" = 42 ]; then echo 1; else echo 0; fi > /logs/verifier/reward.txt
 """
 TASKS = ("first", "second", "third")
 
 
-def store():
+def store(image):
     for name in TASKS:
-        row = rows.terminal_row(name, files={"test.sh": CHECK}, cwd="/srv")
-        rows.make_task(rows.spec_of(row, SMALL_IMAGE))
+        row = rows.terminal_row(name, files={"test.sh": CHECK}, cwd="/srv", verifier_timeout_sec=600.0)
+        rows.make_task(rows.spec_of(row, image))
 
 
-def add_to(team):
-    team.python("from tests.team.tasks import store; store()")
+def add_to(team, image=SMALL_IMAGE):
+    team.python(f"from tests.team.tasks import store; store({image!r})")
     return team
+
+
+def solved(solver, task, *more):
+    """Returns once the shell has done it."""
+    tab = solver.start(task).terminal()
+    assert tab.ask(f"$({' && '.join([SOLVE, *more])} && echo done)") == "done"
+    tab.socket.close()
+    return solver
 
 
 def sandbox_of(team, solver):
@@ -41,6 +53,21 @@ def grades(team):
         " LEFT JOIN grading_grade g ON g.submission_id = s.id LEFT JOIN jobs_job j ON j.id = g.job_id"
         " ORDER BY s.task_id, g.id"
     )
+
+
+def graders_in(engine):
+    """The containers in which a held check has begun."""
+    with engine.client() as client, suppress(docker.errors.APIError):
+        running = client.containers(filters={"name": "mimo-scratch-"})
+        return [each["Id"] for each in running if "/tests/test.sh" in str(client.top(each["Id"]))]
+    return []
+
+
+def release(engine):
+    with engine.client() as client:
+        for container in graders_in(engine):
+            with suppress(docker.errors.APIError):
+                client.exec_start(client.exec_create(container, ["rm", "-f", "/srv/held"]))
 
 
 def settle(team):
