@@ -32,6 +32,7 @@ from mimo_site.asgi import application
 from mimo_site.sqlite.base import pooling
 
 MESSAGE_LIMIT = 8 * 2**20  # it applies outward too, and the tools of 17 systems can pass Daphne's 1 MiB
+HANDSHAKE_SECONDS = 20  # a server that has just started, on a busy machine, can need more than the usual 5
 YOUNG_OBJECTS = 20_000  # between collections. At Python's 700, a large page searches its own rows many times
 
 
@@ -58,6 +59,7 @@ def serve(host: str, port: int, on_ready: Callable[[], None]) -> None:
             application,
             endpoints=endpoints,
             ready_callable=on_ready,
+            websocket_handshake_timeout=HANDSHAKE_SECONDS,
             websocket_max_message_size=MESSAGE_LIMIT,
             websocket_max_frame_size=MESSAGE_LIMIT,
         ).run()

@@ -9,19 +9,13 @@ from apps.jobs.progress import Progress
 from apps.sandboxes import helper_image, local_images
 from apps.sandboxes.engine import private
 from apps.sandboxes.errors import NoEngine, SandboxError
-from apps.tasks import folders, samples
-from apps.tasks.models import Task
+from apps.tasks import samples
 
 
 def prepare(progress: Progress) -> list[str]:
     """Return what keeps sandboxes from working. The samples are imported whatever that is."""
     problems = [] if settings.MIMO_TEAM else _prepare_sandboxes(progress)  # a team's workers see to theirs
     samples.import_samples(progress)
-    if settings.MIMO_TEAM:  # whose other machines cannot read the samples in this one's MIMO_HOME
-        for task in filter(
-            folders.has_folder, Task.objects.filter(pk__in=[s.id for s in samples.all_samples()])
-        ):
-            folders.obtain(task, progress)
     return problems
 
 

@@ -83,12 +83,12 @@ class Worker(Console):
         self.environment.pop("DOCKER_HOST", None)
         self.name, self.engine = name, engine
 
-    def work(self, *options):
-        """Returns once it takes its engine's jobs."""
+    def work(self, images=False):
+        """Returns once it takes its engine's jobs. With `images` it first builds those that it lacks."""
         self.home.mkdir(parents=True, exist_ok=True)
         with (self.home / "server.log").open("a") as log:
             starts = self.log.count("is ready")
-            command = [*self.command, "worker", *(options or ["--skip-images"])]
+            command = [*self.command, "worker", *([] if images else ["--skip-images"])]
             self.process = subprocess.Popen(command, env=self.environment, stdout=log, stderr=log)
         eventually(lambda: self.log.count("is ready") > starts or self.process.poll() is not None, 400)
         assert self.process.poll() is None, self.log

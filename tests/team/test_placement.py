@@ -1,0 +1,160 @@
+"""Where things go, decided from the engines' rows alone."""
+
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from apps.episodes import continuing, lifecycle
+from apps.episodes.models import Purpose
+from apps.grading import submissions
+from apps.jobs import broker, leases, runner
+from apps.jobs.models import Job, Lease
+from apps.jobs.queue import WAITING, enqueue
+from apps.jobs.station import here
+from apps.sandboxes import enrolment, live, placement
+from apps.sandboxes.engine import connection
+from apps.sandboxes.errors import NoEngine, SandboxesFull, UnknownEngine
+from apps.sandboxes.models import BaseImage, Engine, Sandbox, Snapshot
+from tests.support import rows
+
+IMAGE = "example.invalid/task:1"
+LONG_AGO = timezone.now() - timedelta(hours=1)
+
+
+@pytest.fixture(autouse=True)
+def engines(db, settings, monkeypatch, tmp_path):
+    settings.MIMO_TEAM = True
+    monkeypatch.setattr(broker, "tell", lambda job: None)
+    monkeypatch.setattr(Engine, "SILENCE", timedelta(minutes=30))
+    for name, places in {"east": 2, "west": 4}.items():
+        Engine.objects.create(name=name, address=f"unix://{tmp_path}/{name}.sock", places=places)
+
+
+@pytest.fixture
+def task():
+    return rows.make_task(rows.spec_of(rows.terminal_row(), IMAGE))
+
+
+def silence(*names):
+    Engine.objects.filter(pk__in=names).update(seen_at=LONG_AGO)
+
+
+def pulled(engine):
+    return BaseImage.objects.create(
+        engine=engine, reference=IMAGE, digest="sha256:1", layers=[], pulled=True, used_at=timezone.now()
+    )
+
+
+def submitted(task, engine, archived):
+    sandbox = Sandbox.objects.create(engine=engine, cwd="/app", allowance={}, live=False)
+    snapshot = Snapshot.objects.create(
+        sandbox=sandbox, base=pulled(engine), layers=[], keep=True, archived_at=LONG_AGO if archived else None
+    )
+    return submissions.store(task.revision, "model", None, "m", snapshot=snapshot)
+
+
+def swept(job):
+    enrolment.mind_jobs()
+    job.refresh_from_db()
+    return job
+
+
+def test_sandboxes_go_to_the_least_loaded_engine_until_each_is_at_its_own_cap(task):
+    placed = [live.reserve(task.revision.spec).engine for _ in range(6)]
+    assert placed == ["east", "west", "west", "east", "west", "west"]
+    with pytest.raises(SandboxesFull, match="All 6 sandboxes are in use"):
+        live.reserve(task.revision.spec)
+
+
+def test_an_engine_that_has_set_the_task_up_comes_first_and_then_one_with_its_image(task, annotator, lead):
+    pulled("west")
+    first = lifecycle.start(task, annotator, Purpose.PRACTICE).sandbox
+    assert first.engine == "west"
+    Sandbox.objects.filter(pk=first.pk).update(engine="east", first_started_at=timezone.now())
+    assert lifecycle.start(task, lead, Purpose.PRACTICE).sandbox.engine == "east"
+
+
+def test_a_stopped_sandbox_waits_for_a_place_on_its_own_engine(task):
+    stopped = Sandbox.objects.create(engine="east", cwd="/app", allowance={}, live=False)
+    pulled("east")
+    assert [live.reserve(task.revision.spec).engine for _ in range(3)] == ["east", "east", "west"]
+    with pytest.raises(SandboxesFull, match="All 2 sandboxes of the engine east are in use"):
+        live.take_place(stopped)
+    silence("east")
+    enrolment.retire("east")
+    with pytest.raises(UnknownEngine, match="not part of the team"):
+        live.take_place(stopped)
+
+
+def test_nothing_is_put_on_an_engine_that_is_silent_or_not_ready(task):
+    Engine.objects.create(name="default", places=8)  # of the machine that the store came from
+    silence("east")
+    assert (live.reserve(task.revision.spec).engine, connection.problem()) == ("west", "")
+    Engine.objects.filter(pk="west").update(problem="No container engine answers.")
+    with pytest.raises(NoEngine, match=r"The engine west is not ready\. No container engine answers"):
+        live.reserve(task.revision.spec)
+    assert "The engine west is not ready" in connection.problem()
+
+
+@pytest.mark.parametrize("archived", [True, False])
+def test_work_that_continues_a_submission_leaves_its_engine_only_if_it_is_archived(task, lead, archived):
+    submission = submitted(task, "west", archived)
+    assert continuing.start(submission, lead, Purpose.EXPLOIT).sandbox.engine == "west"
+    silence("west")
+    if archived:
+        assert continuing.start(submission, lead, Purpose.DEBUGGING).sandbox.engine == "east"
+    else:
+        with pytest.raises(NoEngine, match="The worker of the engine west is not running"):
+            continuing.start(submission, lead, Purpose.DEBUGGING)
+
+
+def test_a_grade_follows_its_snapshot_and_moves_only_once_that_is_archived(task):
+    job = submissions.request_grade(submitted(task, "west", archived=False))
+    assert (swept(job).engine, job.label) == ("west", WAITING)
+    silence("west")
+    assert (swept(job).engine, "the engine west is not running" in job.label) == ("west", True)
+    Snapshot.objects.update(archived_at=timezone.now())
+    assert (swept(job).engine, job.label) == ("east", WAITING)
+
+
+def test_a_job_for_any_worker_says_when_there_is_none(task):
+    job = enqueue("recount_queue", queue=1)
+    silence("east", "west")
+    assert (swept(job).engine, "No worker is running" in job.label) == ("", True)
+
+
+def test_a_process_claims_only_what_is_its_own_to_run(monkeypatch):
+    for engine in ("", "east", "west"):
+        Job.objects.create(kind="grade", engine=engine, sent_at=timezone.now())
+    Job.objects.create(kind="grade")  # which has yet to be given an engine
+
+    def claimable():
+        return sorted(runner.claimable_here().values_list("engine", flat=True))
+
+    assert claimable() == []
+    monkeypatch.setattr(here, "engine", "east")
+    monkeypatch.setattr(here, "is_ready", False)
+    assert claimable() == [""]
+    monkeypatch.setattr(here, "is_ready", True)
+    assert claimable() == ["", "east"]
+
+
+def test_a_page_that_needs_a_container_names_the_engine_that_does_not_answer(task):
+    silence("east")
+    with placement.anywhere(), pytest.raises(NoEngine, match="The engine west does not answer"):
+        connection.address()
+
+
+def test_a_chore_is_left_out_while_another_process_does_it_and_until_its_next_round():
+    done = []
+
+    def chore():
+        done.append("outer")
+        leases.take_turn("tidying", 3600, lambda: done.append("meanwhile"))
+
+    leases.take_turn("tidying", 3600, chore)
+    leases.take_turn("tidying", 3600, lambda: done.append("too soon"))
+    Lease.objects.update(until=LONG_AGO)
+    leases.take_turn("tidying", 3600, lambda: done.append("next"))
+    assert done == ["outer", "next"]
