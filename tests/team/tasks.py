@@ -9,7 +9,6 @@ from tests.support.needs import eventually
 from tests.support.team import SMALL_IMAGE
 
 SOLVE = "echo 42 > /srv/answer"
-HOLD = "touch /srv/held"  # which keeps the grader busy until `release`
 CHECK = """\
 while [ -e /srv/held ]; do sleep 0.1; done
 mkdir -p /logs/verifier
@@ -29,11 +28,13 @@ def add_to(team, image=SMALL_IMAGE):
     return team
 
 
-def solved(solver, task, *more):
-    """Returns once the shell has done it."""
-    tab = solver.start(task).terminal()
-    assert tab.ask(f"$({' && '.join([SOLVE, *more])} && echo done)") == "done"
-    tab.socket.close()
+def solved(solver, task, held=False):
+    """If `held`, its grader stays busy until `release`."""
+    solver.start(task)
+    for name in ["answer", "held"] if held else ["answer"]:
+        solver.http.post(
+            f"{solver.console.url}{solver.episode}upload/", files={"file": (name, "42")}
+        ).raise_for_status()
     return solver
 
 

@@ -37,7 +37,7 @@ def archived(team):
 
 
 def held_in_grading(team):
-    ada = tasks.solved(Solver(team.web[0], "ada"), "first", tasks.HOLD)
+    ada = tasks.solved(Solver(team.web[0], "ada"), "first", held=True)
     worker = team.worker(tasks.sandbox_of(team, ada).engine)
     ada.post("submit/").raise_for_status()
     eventually(lambda: tasks.graders_in(worker.engine), PATIENCE)
