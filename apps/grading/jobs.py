@@ -16,7 +16,7 @@ def _engine(job: Job) -> str:
     submission = _submission(job)
     if submission.snapshot:
         return placement.for_snapshot(submission.snapshot)
-    return placement.least_busy() if submission.folder_id else ""
+    return placement.some_engine() if submission.folder_id else ""
 
 
 @handler("grade", "grading", _engine, patient=True)

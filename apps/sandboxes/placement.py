@@ -80,8 +80,13 @@ def least_busy() -> str:
     return _least_busy(Engine.objects.usable())
 
 
+def some_engine() -> str:
+    """Work that cannot do without an engine waits for one, where other work would try its luck."""
+    return least_busy() or _least_busy(list(Engine.objects.members()))
+
+
 def any_engine(job: Job) -> str:
-    """The route of a job that makes containers, and minds not where."""
+    """The route of a job that may make containers, and minds not where."""
     return least_busy()
 
 
