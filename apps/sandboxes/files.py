@@ -46,7 +46,8 @@ class Listed:
 def resolve(cwd: str, path: str) -> str:
     if "\0" in path or len(path) > PATH_LIMIT:
         raise FileError(f"A path holds no NUL character, and at most {PATH_LIMIT} others.")
-    return posixpath.normpath(posixpath.join(cwd, path))
+    # normpath keeps exactly two leading slashes.
+    return "/" + posixpath.normpath(posixpath.join(cwd, path)).lstrip("/")
 
 
 def digest(content: bytes) -> str:

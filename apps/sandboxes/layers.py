@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
+from apps.paths import stays_inside
 from apps.sandboxes.box import MIB
 
 WHITEOUT = ".wh."
@@ -36,19 +37,33 @@ def parts(image: IO[bytes], largest: float, spool: Path) -> Iterator[tuple[str, 
                 yield f"sha256:{digest}", file
 
 
+def entries(layer: IO[bytes]) -> Iterator[tuple[str, tarfile.TarInfo | None, IO[bytes] | None]]:
+    """A gzipped layer's absolute paths, each with its member and content, or with none if it is deleted.
+
+    A folder that is deleted to be made afresh ends in a slash.
+    """
+    with tarfile.open(fileobj=layer, mode="r|gz") as source:
+        while member := source.next():
+            source.members.clear()  # type: ignore[attr-defined]  # a layer can have millions
+            path = posixpath.normpath("/" + member.name.lstrip("/"))
+            folder, name = posixpath.split(path)
+            if not name.startswith(WHITEOUT):
+                yield path, member, source.extractfile(member) if member.isfile() else None
+            elif name == OPAQUE:
+                if folder != "/":  # as the engine has it
+                    yield f"{folder}/", None, None
+            elif stays_inside(gone := name.removeprefix(WHITEOUT)):
+                yield posixpath.join(folder, gone), None, None
+
+
 def split(layer: IO[bytes], additions: IO[bytes]) -> list[str]:
     """Write a gzipped layer's files to a plain tar, and return the paths that it deletes first."""
     deletions = []
-    with (
-        tarfile.open(fileobj=layer, mode="r|gz") as source,
-        tarfile.open(fileobj=additions, mode="w", format=tarfile.PAX_FORMAT) as target,
-    ):
-        for member in source:
-            folder, name = posixpath.split(posixpath.normpath("/" + member.name))
-            if name == OPAQUE:
-                deletions.append(folder)
-            elif name.startswith(WHITEOUT):
-                deletions.append(posixpath.join(folder, name.removeprefix(WHITEOUT)))
+    with tarfile.open(fileobj=additions, mode="w", format=tarfile.PAX_FORMAT) as target:
+        for path, member, content in entries(layer):
+            if member is None:
+                deletions.append(path.removesuffix("/"))
             else:
-                target.addfile(member, source.extractfile(member) if member.isfile() else None)
+                target.addfile(member, content)
+                target.members.clear()  # type: ignore[attr-defined]
     return deletions

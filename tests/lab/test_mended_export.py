@@ -99,6 +99,14 @@ def table(path):
     return pyarrow.parquet.read_table(path).to_pylist()
 
 
+def test_a_name_that_windows_would_unpack_elsewhere_is_not_exported(tmp_path, lead):
+    folders.make_general_task(tmp_path, "an-image", workspace={"..\\..\\..\\start.bat": "x"})
+    decide([GENERAL], "fixed", "It is.", lead)
+    with pytest.raises(CommandError, match="would lead out of its folder"):
+        export(tmp_path / "out.zip")
+    assert not (tmp_path / "out.zip").exists()
+
+
 @pytest.mark.parametrize("originals_are_gone", [False, True])
 def test_an_empty_installation_grades_the_export_as_this_one_does(tmp_path, lead, originals_are_gone):
     with transaction.atomic():

@@ -4,7 +4,6 @@ import posixpath
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 from pydantic import BaseModel, ValidationError
 
@@ -13,6 +12,7 @@ from apps.episodes.models import Episode
 from apps.episodes.views.replies import json_view
 from apps.jobs.errors import Failure
 from apps.jobs.models import Job
+from apps.paths import attachment
 from apps.sandboxes import files
 from apps.sandboxes.changes import changes as live_changes
 from apps.sandboxes.files import FileError
@@ -65,6 +65,7 @@ def file(request: HttpRequest, episode: Episode) -> dict[str, Any]:
 
 
 def _open(episode: Episode, path: str) -> dict[str, Any]:
+    path = _one_spelling(episode, path)
     try:
         document = tools.view(episode, path)
     except FileError as error:
@@ -87,7 +88,14 @@ def _save(request: HttpRequest, episode: Episode) -> dict[str, Any]:
     except ValidationError as error:
         raise Failure("Saving takes JSON with a path, valid text and a digest.") from error
     expected = save.digest or files.ABSENT
-    return {"digest": tools.create(episode, save.path, save.text, crlf=save.crlf, expected=expected)}
+    path = _one_spelling(episode, save.path)
+    return {"digest": tools.create(episode, path, save.text, crlf=save.crlf, expected=expected)}
+
+
+def _one_spelling(episode: Episode, path: str) -> str:
+    """Otherwise one file could be open in two tabs of the editor, and be logged under two names."""
+    place = workspace.look_into(episode)
+    return place.shown(place.resolve(path))
 
 
 @require_POST
@@ -106,10 +114,8 @@ def upload(request: HttpRequest, episode: Episode) -> dict[str, Any]:
 @json_view
 def download(request: HttpRequest, episode: Episode) -> HttpResponseBase:
     path = request.GET.get("path", "")
-    response = HttpResponse(workspace.download(episode, path), content_type="application/octet-stream")
-    name = "".join(filter(str.isprintable, posixpath.basename(path)))
-    response["Content-Disposition"] = content_disposition_header(True, name) or "attachment"
-    return response
+    content = workspace.download(episode, path)
+    return HttpResponse(content, content_type="application/octet-stream", headers=attachment(path))
 
 
 def describe_changes(request: HttpRequest, episode: Episode) -> dict[str, Any] | HttpResponseBase:

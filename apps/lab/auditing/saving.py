@@ -4,15 +4,14 @@ import base64
 import posixpath
 import re
 import shlex
-import tarfile
 from collections.abc import Iterator
 
 from apps.families import support_for
 from apps.grading.models import Submission
 from apps.jobs.errors import Failure
 from apps.lab.auditing.bench import Work
+from apps.sandboxes import layers
 from apps.sandboxes.box import MIB
-from apps.sandboxes.layers import OPAQUE, WHITEOUT
 from apps.sandboxes.models import Layer, Snapshot
 
 SIZE_LIMIT = MIB
@@ -51,25 +50,22 @@ def _commands(snapshot: Snapshot, skipped: str) -> Iterator[str]:
     for digest in snapshot.layers[1:] or snapshot.layers:  # the first is the set-up's
         if (layer := Layer.objects.filter(pk=digest).first()) is None:
             raise Failure("The submission is still being archived. Try again soon, or write its script here.")
-        with layer.file.open("rb") as stored, tarfile.open(fileobj=stored, mode="r|gz") as archive:
-            for member in archive:
-                path = posixpath.normpath(f"/{member.name}")
-                folder, name = posixpath.split(path)
-                if member.isdir() or path == skipped or RESIDUE.search(path) or not path.isprintable():
+        with layer.file.open("rb") as stored:
+            for path, member, file in layers.entries(stored):
+                if path == skipped or RESIDUE.search(path) or not path.isprintable():
                     continue
-                if name.startswith(WHITEOUT):
-                    gone = folder if name == OPAQUE else posixpath.join(folder, name.removeprefix(WHITEOUT))
-                    yield f"rm -rf {quoted(gone)}"
+                if member is None:
+                    yield f"rm -rf {quoted(path.removesuffix('/'))}"
                     continue
                 target = quoted(path)
-                clear = f"mkdir -p {quoted(posixpath.join(folder, ''))} && rm -rf {target}"
+                clear = f"mkdir -p {quoted(posixpath.join(posixpath.dirname(path), ''))} && rm -rf {target}"
                 if member.issym():
                     yield f"{clear} && ln -s {shlex.quote(member.linkname)} {target}"
                 elif member.islnk():
                     yield f"{clear} && cp -p {quoted(posixpath.normpath(f'/{member.linkname}'))} {target}"
                 elif member.size > SIZE_LIMIT:
                     raise Failure(TOO_LARGE)
-                elif member.isfile() and (file := archive.extractfile(member)):
+                elif file:
                     yield f"{clear}\n{_written(target, file.read())}\nchmod {member.mode & 0o7777:o} {target}"
 
 

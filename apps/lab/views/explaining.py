@@ -4,7 +4,6 @@ from django.core.paginator import Paginator
 from django.db.models import Prefetch
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST, require_safe
 
 from apps.families import support_for
@@ -15,6 +14,7 @@ from apps.lab.access import lab_view, opened_submission, opened_task
 from apps.lab.explaining import choices, comparison, rubric_items
 from apps.lab.explaining.explanation import GRADES, Explanation
 from apps.lab.explaining.material import Material, material_of
+from apps.paths import attachment
 from apps.tasks import amendments, folders
 from apps.tasks.models import CurrentFolder, Task, TaskFolder
 
@@ -52,9 +52,7 @@ def hidden_file(request: HttpRequest, task_id: str) -> HttpResponse:
         material = _in_force(task, _folder(task))
     if (content := material.downloads.get(name)) is None:
         raise Http404
-    plain = "".join(filter(str.isprintable, name.rpartition("/")[2]))
-    headers = {"Content-Disposition": content_disposition_header(True, plain)}
-    return HttpResponse(content, content_type="application/octet-stream", headers=headers)
+    return HttpResponse(content, content_type="application/octet-stream", headers=attachment(name))
 
 
 @require_safe

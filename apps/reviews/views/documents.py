@@ -7,11 +7,11 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
 from apps.episodes.views.documents import MOST_ENTRIES, MOST_MATCHES, SEARCH_SECONDS
 from apps.jobs.errors import Failure
+from apps.paths import attachment
 from apps.previews import reading, search
 from apps.previews.limits import NoPreview
 from apps.reviews.submitted import workspace_of
@@ -58,9 +58,7 @@ def part(request: HttpRequest, files: Files) -> HttpResponse:
 @with_files
 def download(request: HttpRequest, files: Files) -> HttpResponse:
     path, content = _asked_for(request, files)
-    name = "".join(filter(str.isprintable, PurePosixPath(path).name))
-    headers = {"Content-Disposition": content_disposition_header(True, name) or "attachment"}
-    return HttpResponse(content, content_type="application/octet-stream", headers=headers)
+    return HttpResponse(content, content_type="application/octet-stream", headers=attachment(path))
 
 
 @with_files

@@ -14,6 +14,7 @@ from typing import IO, Any, Literal
 from docker import APIClient
 from docker.types import LogConfig, Ulimit
 
+from apps.paths import stays_inside
 from apps.sandboxes.box import MIB, Entry, Limits, Result
 from apps.sandboxes.engine import facts
 from apps.sandboxes.engine.connection import current, engine
@@ -177,6 +178,8 @@ class Container:
             raise
 
     def replace_folder(self, path: str, files: Mapping[str, bytes], mode: int = 0o755) -> None:
+        if stray := [name for name in files if not stays_inside(name)]:
+            raise SandboxError(f"{stray[0]!a} is not a name inside {path}, so nothing was written.")
         root = PurePosixPath(path).relative_to("/")
         folders = {parent for name in files for parent in (root / name).parents if root in parent.parents}
         buffer = io.BytesIO()

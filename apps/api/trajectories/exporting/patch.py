@@ -5,6 +5,7 @@ import re
 from apps.api.trajectories.atif import Json
 from apps.episodes.models import Episode
 from apps.jobs.errors import Failure
+from apps.paths import stays_inside
 
 LINK = "120000"
 
@@ -23,6 +24,9 @@ def patch_of(episode: Episode) -> str:
 
 def _of_file(file: Json) -> str:
     before, after = file["modes"]
+    # The sandbox's own programs listed the changes, and the solver may have replaced those.
+    if not stays_inside(file["path"]) or ".git" in file["path"].lower().split("/"):
+        raise Failure(f"{file['path']} is not one of the working folder's files.")
     if not file["exact"]:
         raise Failure(f"The change to {file['path']} was not kept exactly. {file['note'] or 'Not UTF-8'}.")
     if before and after and (before == LINK) != (after == LINK):

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from apps.jobs.errors import Failure
+from apps.paths import stays_inside
 from apps.tasks.folders import checks
 from apps.tasks.models import TaskFolder
 from apps.tasks.rubrics import Rubric, RubricItem
@@ -14,6 +15,9 @@ def write(folder: TaskFolder, rubric: Rubric, target: Path) -> None:
     if target.exists():
         raise Failure("Another mended task has the same folder. Give each its own env_task_dir.")
     files = folder.files()
+    # Whoever unpacks the export may be on Windows.
+    if not all(stays_inside(name.replace("\\", "/")) for name in files):
+        raise Failure("A file's name would lead out of its folder. Rename it in the dataset.")
     if rubric != folder.rubric:
         files[checks.RUBRIC] = _verifier_meta(files[checks.RUBRIC], folder.rubric, rubric)
     for name, content in files.items():
