@@ -48,12 +48,12 @@ def freeze_and_store(job: Job, episode: Episode, progress: Progress) -> None:
     if episode.job_id != job.pk or sandbox is None:
         return
     progress("Freezing your work")
+    live.pause(sandbox)  # first, as terabytes of sparse files take a moment to make, and a commit fills them
     live.measure(sandbox)
     if sandbox.disk_bytes > sandbox.disk_limit:
         raise Failure(
             f"The sandbox holds more than its {sandbox.disk_limit // MIB:,} MB. Delete some files first."
         )
-    live.pause(sandbox)
     written = answers.read_frozen(episode)
     snapshot = freeze(sandbox, job.pk, keep=True, quiet_until=timezone.now() + HEAD_START)
     calls.collect_frozen(episode)
