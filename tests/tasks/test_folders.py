@@ -269,15 +269,15 @@ def test_the_real_rubrics_and_manifest_load():
     assert [(item.method, item.weight, item.files) for item in items] == [("llm", None, ("answer.md",))] * 5
 
 
-def test_the_task_page_says_where_the_folder_is(task, client, annotator):
+def test_the_task_page_says_where_the_folder_is(task, client, annotator, engine):
     def page():
         return client.get(task.get_absolute_url()).content.decode()
 
     client.force_login(annotator)
     assert "On this server" in page()
-    assert MARKER not in page()
+    assert MARKER not in page() and "disabled>Start" not in page()
     shutil.rmtree(folder_of(task))
-    assert "is missing from the dataset that was imported" in page()
+    assert "is missing from the dataset that was imported" in page() and "disabled>Start" in page()
     task.source.hub_revision = "a" * 40
     task.source.save()
-    assert "Downloaded from the Hub when you start" in page()
+    assert "Downloaded from the Hub when you start" in page() and "disabled>Start" not in page()
