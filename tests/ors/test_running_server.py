@@ -287,3 +287,16 @@ def test_a_clients_secrets_are_neither_used_nor_kept_nor_logged(server, played):
     kept = b"".join(file.read_bytes() for file in server.home.glob("*") if file.is_file())
     for secret in (CLIENT_SECRET[:24], "sk-of-the-client", server.token[5:-4]):
         assert secret.encode() not in kept
+
+
+@pytest.mark.full
+def test_an_mcp_call_that_never_reaches_its_system_is_logged(server):
+    api = server.caller().start("MimoGeneral", GENERAL)
+    result = api.call("mcp_call", system="ledger", tool="post_entry", arguments="[1]")
+    api.post("/delete")
+    ((data,),) = server.query(
+        "SELECT data FROM episodes_event WHERE kind = 'call_failed' AND data LIKE '%[1]%'"
+    )
+    logged = json.loads(data)
+    assert "must be a JSON object" in logged["reason"] and logged["reason"] in text_of(result)
+    assert json.loads(logged["text"])["input"]["tool"] == "post_entry"
