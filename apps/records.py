@@ -34,8 +34,10 @@ def read(name: str, content: bytes, columns: Mapping[str, Collection[str]]) -> I
 
 
 def _lines(text: str) -> Iterator[tuple[int, object]]:
-    for line, source in enumerate(text.split("\n"), 1):
-        if source := source.lstrip("\ufeff").rstrip().removesuffix(","):
+    line, start = 1, 0
+    for found in re.finditer(".+", text):
+        line, start = line + text.count("\n", start, found.start()), found.start()
+        if source := found[0].lstrip("\ufeff").rstrip().removesuffix(","):
             try:
                 yield line, _JSON.decode(source)
             except (ValueError, RecursionError) as error:

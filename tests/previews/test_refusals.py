@@ -1,3 +1,6 @@
+import io
+import zipfile
+
 import openpyxl
 import pytest
 from PIL import Image
@@ -9,6 +12,8 @@ from tests.previews.documents import refusal, repacked, saved
 
 COMPOUND = b"\xd0\xcf\x11\xe0" + bytes(60)
 LOCKED = f"/ID[<00><00>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'11' * 32}>/U<{'22' * 32}>>>"
+DOUBLINGS = "".join(f'<!ENTITY e{number + 1} "&e{number};&e{number};">' for number in range(40))
+ENTITIES = f'<!DOCTYPE worksheet [<!ENTITY e0 "x">{DOUBLINGS}]><worksheet>&e40;</worksheet>'.encode()
 
 
 def with_sheet(change):
@@ -30,12 +35,21 @@ def with_sheet(change):
         ("a.docx", lambda: b"version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"),
         ("a.txt", lambda: bytes(limits.FILE_BYTES + 1), "larger than 30 MB"),
         ("a.xlsx", lambda: with_sheet(lambda _: bytes(limits.UNPACKED_BYTES)), "unpacks to more than 150 MB"),
+        ("a.xlsx", lambda: with_sheet(lambda _: ENTITIES), "damaged"),
         ("a.xlsx", lambda: with_sheet(lambda _: b"<c></c>" * 500_001), "more than 500,000 cells"),
         ("a.png", lambda: saved(Image.new("1", (8000, 8000)), "PNG"), "more than 50,000,000 pixels"),
     ],
 )
 def test_a_refusal_names_its_cause(name, make, cause):
     assert cause in refusal(name, make())
+
+
+@pytest.mark.parametrize("name", ["a.xlsx", "a.docx", "a.pptx"])
+def test_a_zip_bomb_is_refused_unread_also_by_a_method_that_cannot_be_read_in_part(name):
+    with zipfile.ZipFile(stream := io.BytesIO(), "w", zipfile.ZIP_BZIP2) as archive:
+        archive.writestr("[Content_Types].xml", bytes(2**20))
+        archive.filelist[0].file_size = 10
+    assert "not packed as Office packs" in reading.read(name, stream.getvalue()).refusal
 
 
 def test_a_file_past_the_time_limit_is_stopped_and_the_next_is_read(monkeypatch):

@@ -17,7 +17,7 @@ _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 
 
 def unpack(content: bytes) -> zipfile.ZipFile:
-    """The sizes that a zip declares can be trusted, because zipfile reads no further than they say."""
+    """The sizes that a deflated zip declares can be trusted: zipfile returns no more than they say."""
     if content.startswith(_COMPOUND_FILE):
         if "EncryptedPackage".encode("utf-16-le") in content:
             raise NoPreview("This file is protected by a password.")
@@ -31,6 +31,8 @@ def unpack(content: bytes) -> zipfile.ZipFile:
         )
     if any(member.flag_bits & 1 for member in members):
         raise NoPreview("This file is protected by a password.")
+    if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
+        raise NoPreview("This file is not packed as Office packs its files, so its size cannot be told.")
     return package
 
 

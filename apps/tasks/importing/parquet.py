@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from pyarrow.parquet import ParquetFile
 
 BATCH_ROWS = 250
+MAX_ROWS = 1_000_000
+MAX_UNPACKED_BYTES = 4000 * 2**20
 MENDED = {b"mimo_console": b"mended tasks"}  # in the metadata of a file that the lab exported
 
 
@@ -44,6 +46,8 @@ def survey(path: Path) -> tuple[int, set[str]]:
     with _opened(path) as file:
         if "extra_info" not in file.schema_arrow.names:
             raise Failure(f"{path} has no extra_info column, so it is not a file of this dataset.")
+        groups = map(file.metadata.row_group, range(file.num_row_groups))
+        _refuse_excess(path, file.metadata.num_rows, sum(group.total_byte_size for group in groups))
         batches = file.iter_batches(4096, columns=["data_source", "extra_info.dataset_type"])
         return file.metadata.num_rows, {rows.kind_of(row) for batch in batches for row in batch.to_pylist()}
 
@@ -55,8 +59,18 @@ def is_mended(path: Path) -> bool:
 
 def batches(path: Path) -> Generator[list[rows.Row]]:
     with _opened(path) as file:
+        size = 0
         for batch in file.iter_batches(BATCH_ROWS, use_threads=False):
+            size += batch.nbytes  # the file's own figure counts a repeated value once
+            _refuse_excess(path, 0, size)
             yield batch.to_pylist()
+
+
+def _refuse_excess(path: Path, count: int, size: int) -> None:
+    if count > MAX_ROWS or size > MAX_UNPACKED_BYTES:
+        raise Failure(
+            f"{path} unpacks to more than {MAX_ROWS:,} rows or {MAX_UNPACKED_BYTES // 2**20:,} MB. Split it."
+        )
 
 
 @contextmanager

@@ -10,12 +10,12 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from apps.api.trajectories.importing import limits
+from apps.api.trajectories.importing import archives, limits
+from apps.api.trajectories.importing.archives import SUFFIXES
 from apps.jobs.errors import Failure
 
 TRAJECTORY, RESULT = PurePosixPath("agent/trajectory.json"), "result.json"
 HARBORS_OWN = (RESULT, "config.json", "lock.json")
-SUFFIXES = (".json", ".jsonl")
 # An encrypted member raises RuntimeError, as does an unknown method of compression.
 _UNREADABLE = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
@@ -91,14 +91,10 @@ def _walk(folder: Path) -> dict[PurePosixPath, File]:
 def _in_archive(file: File, opened: ExitStack) -> Iterator[Finding]:
     """Nothing is unpacked to the disk, so a member's name is only a name."""
     try:
-        stream = opened.enter_context(file.opener())
-        if stream.seek(0, os.SEEK_END) > limits.ARCHIVE_BYTES:
-            yield (
-                file.name,
-                Failure(f"An archive holds at most {limits.ARCHIVE_BYTES // 2**20:,} MB. Split it."),
-            )
-            return
-        archive = opened.enter_context(zipfile.ZipFile(stream))
+        archive = opened.enter_context(archives.opened(opened.enter_context(file.opener())))
+    except Failure as failure:
+        yield file.name, failure
+        return
     except (*_UNREADABLE, ValueError) as error:
         yield file.name, Failure(f"It cannot be read: {getattr(error, 'strerror', None) or error}.")
         return

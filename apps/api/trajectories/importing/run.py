@@ -69,7 +69,9 @@ class _Import:
 
     def _read(self, file: File, trial: harbor.Trial) -> None:
         try:
-            values = list(parsing.values(file.read()))
+            values = list(islice(parsing.values(file.read()), limits.TRAJECTORIES + 1))
+            if len(values) > limits.TRAJECTORIES:
+                raise Failure(f"A file holds at most {limits.TRAJECTORIES:,} trajectories. Split it.")
         except Failure as failure:
             return self._refuse(file.name, None, failure)
         for done, (line, value) in enumerate(values):
