@@ -88,6 +88,27 @@ def test_models_leave_places_for_people_also_when_they_resume(connect, api, team
     assert "The sandbox is starting" in api.get("/MimoCode/prompt").json()["detail"]
 
 
+@pytest.mark.parametrize(("places", "share"), [(2, 8), (8, 2)])
+def test_waiting_sessions_are_served_in_order_of_arrival(connect, annotator, settings, places, share):
+    def asks(caller):
+        return caller.post("/create", env_name="MimoCode", task_spec={"id": task.pk}).status_code == 200
+
+    settings.MIMO_MAX_SANDBOXES, settings.MIMO_API_SANDBOXES = places, share
+    task = toys.code_task()
+    one, two, first, second, gone, last, new = callers = [connect(annotator).open() for _ in range(7)]
+    assert list(map(asks, callers[:6])) == [True, True, False, False, False, False]
+    one.post("/delete")
+    assert not any(map(asks, [new, last, gone, second]))
+    assert connect(annotator).start("MimoMusic", music_task().pk)
+    two.post("/delete")
+    assert list(map(asks, [gone, second, last, first])) == [False, True, False, True]
+
+    first.post("/delete")
+    assert not asks(last)
+    Session.objects.filter(pk=gone.headers["X-Session-ID"]).update(asked_at=ago(1))
+    assert list(map(asks, [new, last])) == [False, True]
+
+
 def test_a_session_has_one_episode_and_only_its_owner_can_end_it(connect, composing, teammate):
     assert composing.post("/create", env_name="MimoMusic", task_spec={"id": "gK-9001"}).status_code == 400
     other = connect(teammate)

@@ -17,6 +17,8 @@ class Session(models.Model):
     episode = models.OneToOneField(Episode, models.PROTECT, null=True, related_name="+")
     notice = models.TextField(blank=True)  # for the model, with its next result
     seen_at = models.DateTimeField(default=timezone.now)
+    waiting_since = models.DateTimeField(null=True)  # for a sandbox
+    asked_at = models.DateTimeField(null=True)  # for one, lately
     closed_at = models.DateTimeField(null=True)
 
     def __str__(self) -> str:

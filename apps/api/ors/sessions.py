@@ -1,7 +1,5 @@
 """A session's life: opened cheaply, given an episode, and closed by its client or by silence."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import timedelta
 from uuid import UUID
 
@@ -10,7 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from apps.accounts.models import ApiToken
-from apps.api.ors import limits
+from apps.api.ors import limits, places
 from apps.api.ors.errors import Refusal, Starting
 from apps.api.ors.models import Session
 from apps.episodes import events, lifecycle
@@ -19,8 +17,7 @@ from apps.episodes.models import Episode, Purpose, State
 from apps.episodes.transitions import changing
 from apps.grading.models import Origin
 from apps.jobs.models import Job
-from apps.sandboxes.errors import NoEngine, SandboxesFull, UnknownEngine
-from apps.sandboxes.models import Engine
+from apps.sandboxes.errors import UnknownEngine
 from apps.tasks.exposure import expose
 from apps.tasks.models import Exposure, Task
 
@@ -66,50 +63,25 @@ def lock(session: Session) -> None:
     session.refresh_from_db(from_queryset=Session.objects.select_for_update())
 
 
-@transaction.atomic
 def begin(session: Session, task: Task) -> None:
     """The episode has no solver, so that it is nobody's attempt and nobody can type in it."""
-    lock(session)
-    if session.closed_at:
-        raise Refusal(410, why_closed(session))
-    if session.episode:
-        raise Refusal(400, "This session already has an episode. Open another with /create_session.")
-    operator = session.token.user
-    # Through the API one can try a task off the clock, and ask its grader as often as one likes.
-    if not Exposure.objects.filter(user=operator, task=task, reason=EXPOSURE).exists():
-        expose(operator, task, EXPOSURE)
-    with _taking_a_place():
+    with places.taking_one(session):
+        lock(session)
+        if session.closed_at:
+            raise Refusal(410, why_closed(session))
+        if session.episode:
+            raise Refusal(400, "This session already has an episode. Open another with /create_session.")
+        operator = session.token.user
+        # Through the API one can try a task off the clock, and ask its grader as often as one likes.
+        if not Exposure.objects.filter(user=operator, task=task, reason=EXPOSURE).exists():
+            expose(operator, task, EXPOSURE)
         episode = lifecycle.create(task, Origin.MODEL, None, session.model_name, Purpose.PRACTICE)
         episode.operator = operator
         episode.save(update_fields=["operator"])
-        _require_within_share(episode)
-    events.log(episode, "connected", events.CONSOLE, operator=operator.username, model=session.model_name)
-    session.episode = episode
-    session.save(update_fields=["episode"])
-
-
-@contextmanager
-def _taking_a_place() -> Iterator[None]:
-    """A client waits ten minutes for what is starting, but gives up on a 429 within seconds."""
-    try:
-        with transaction.atomic():
-            yield
-    except (SandboxesFull, NoEngine) as full:
-        raise Starting(str(full)) from full
-
-
-def _require_within_share(episode: Episode) -> None:
-    """In the transaction that took the episode's place, whose lock keeps others from taking one meanwhile."""
-    held = Episode.objects.filter(operator__isnull=False, sandbox__live=True)
-    share = settings.MIMO_API_SANDBOXES
-    if settings.MIMO_TEAM:
-        engines = [engine.name for engine in Engine.objects.usable()]
-        share, held = share * max(len(engines), 1), held.filter(sandbox__engine__in=engines)
-    if episode.sandbox and held.count() > share:
-        raise SandboxesFull(
-            f"All {share} sandboxes for models are in use. "
-            "Run fewer episodes at once, or raise MIMO_API_SANDBOXES."
-        )
+        places.require_turn(session, episode)
+        events.log(episode, "connected", events.CONSOLE, operator=operator.username, model=session.model_name)
+        session.episode = episode
+        session.save(update_fields=["episode"])
 
 
 def episode_of(session: Session) -> Episode:
@@ -138,9 +110,9 @@ def cannot_start(episode: Episode) -> bool:
 def _resume(session: Session, episode: Episode) -> None:
     sandbox = episode.sandbox
     try:
-        with _taking_a_place():
+        with places.taking_one(session):
             lifecycle.resume(episode)
-            _require_within_share(episode)
+            places.require_turn(session, episode)
     except WrongState:  # it has just ended, which the call will say
         return
     except UnknownEngine as error:
