@@ -29,9 +29,9 @@ from apps.sandboxes import enrolment
 from apps.sandboxes.models import DEFAULT_ENGINE
 from mimo_site.aborting import AbortingServer
 from mimo_site.asgi import application
+from mimo_site.bodies.limits import MESSAGE_LIMIT
 from mimo_site.sqlite.base import pooling
 
-MESSAGE_LIMIT = 8 * 2**20  # it applies outward too, and the tools of 17 systems can pass Daphne's 1 MiB
 HANDSHAKE_SECONDS = 20  # a server that has just started, on a busy machine, can need more than the usual 5
 YOUNG_OBJECTS = 20_000  # between collections. At Python's 700, a large page searches its own rows many times
 

@@ -1,4 +1,4 @@
-"""How long a request's body may be, by its route."""
+"""How long a request's body may be, by its route, and how long a socket's message."""
 
 from dataclasses import dataclass
 
@@ -11,6 +11,8 @@ from apps.sandboxes.box import MIB
 from apps.sandboxes.files import TRANSFER_LIMIT
 
 SIGNED_OUT_BYTES = MIB  # no route's limit is lower
+# Of a socket. It applies outward too, and the tools of 17 systems can pass Daphne's 1 MiB.
+MESSAGE_LIMIT = 8 * MIB
 WRAPPING = MIB  # a form's other fields and boundaries, so that a file of exactly the limit passes
 
 
