@@ -14,6 +14,7 @@ from apps.episodes.transitions import changing, settle, settling_apart
 from apps.jobs.errors import Failure
 from apps.jobs.leases import in_turn
 from apps.jobs.models import Job
+from apps.jobs.outages import if_there_is_room
 from apps.jobs.queue import enqueue
 from apps.jobs.runner import repeating
 from apps.sandboxes import cleanup, live, names, placement
@@ -41,7 +42,8 @@ WANTED = {
 @contextmanager
 def taking_care() -> Iterator[None]:
     """A web process's rounds. Each minds the clocks, which run for as long as any of them serves."""
-    settling_apart(mind_clocks)()
+    with if_there_is_room():
+        settling_apart(mind_clocks)()
     with (
         repeating(ROUND_SECONDS, settling_apart(mind_clocks)),
         repeating(DEADLINE_SECONDS, settling_apart(deadlines.enforce)),

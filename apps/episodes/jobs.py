@@ -5,7 +5,7 @@ from typing import Any
 
 from django.dispatch import receiver
 
-from apps.episodes import calls, continuing, events, lifecycle, submitting
+from apps.episodes import calls, continuing, events, lifecycle, submitting, workspace
 from apps.episodes.models import Episode, State
 from apps.episodes.transitions import announce, changing, enter
 from apps.families import set_up_of
@@ -30,6 +30,7 @@ def start_episode(job: Job, progress: Progress) -> None:
         if episode.started_from and not episode.events.filter(kind="ready").exists():
             continuing.start_sandbox(episode, episode.started_from, progress)
         else:
+            workspace.mend_shell(episode)
             live.start(episode.get_sandbox(), episode.revision, set_up_of(episode.task), progress)
 
     make_ready(job, start)
@@ -61,6 +62,7 @@ def keep_changes(job: Job, progress: Progress) -> None:
     sandbox = episode.sandbox
     assert sandbox is not None
     if sandbox.disk_bytes <= sandbox.disk_limit and live.container_of(sandbox).status() != "missing":
+        workspace.mend_shell(episode)
         freeze(sandbox, job.pk, keep=False)
         calls.collect_frozen(episode)
     live.remove(sandbox)

@@ -22,7 +22,7 @@ def status_of(episode: Episode) -> dict[str, Any]:
         "disk_limit": episode.sandbox.disk_limit if episode.sandbox else 0,
         "job": job
         and {
-            "label": job.label,
+            "label": job.stage,
             "done": job.done,
             "total": job.total,
             "amount": amount(job.done, job.total, job.unit),

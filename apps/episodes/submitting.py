@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from apps.episodes import answers, calls, events, lifecycle
+from apps.episodes import answers, calls, events, lifecycle, workspace
 from apps.episodes.errors import WrongState
 from apps.episodes.models import Episode, State
 from apps.episodes.transitions import announce, changing, enter, require
@@ -54,6 +54,7 @@ def freeze_and_store(job: Job, episode: Episode, progress: Progress) -> None:
         raise Failure(
             f"The sandbox holds more than its {sandbox.disk_limit // MIB:,} MB. Delete some files first."
         )
+    workspace.mend_shell(episode)
     written = answers.read_frozen(episode)
     snapshot = freeze(sandbox, job.pk, keep=True, quiet_until=timezone.now() + HEAD_START)
     calls.collect_frozen(episode)

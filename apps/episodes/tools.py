@@ -2,17 +2,18 @@
 
 import io
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from typing import Any
 
 from apps.decoding import as_text
-from apps.episodes import documents, events
+from apps.episodes import documents, events, lifecycle
 from apps.episodes.documents import Document
 from apps.episodes.models import Episode
-from apps.episodes.workspace import Workspace, work_in
+from apps.episodes.workspace import Workspace, look_into
 from apps.families import set_up_of
 from apps.jobs.errors import Failure
+from apps.jobs.outages import if_there_is_room
 from apps.sandboxes import diffs, files
 from apps.sandboxes.box import MIB
 from apps.sandboxes.files import FileError
@@ -22,6 +23,7 @@ BASH_SECONDS = 600
 OUTPUT_LIMIT = MIB
 COMMAND_LIMIT = 100_000  # Linux takes 128 KiB in one argument
 LOGGED_OUTPUT = 64_000
+KILLED = 137
 TIMED_OUT = (124, 137)
 
 
@@ -49,6 +51,9 @@ def bash(episode: Episode, command: str, timeout: float = BASH_SECONDS, limit: i
         exit_code = result.exit_code
         if exit_code is None or (exit_code in TIMED_OUT and result.seconds >= timeout):
             output, exit_code = f"{output}\n[The command was stopped after {timeout:g} s.]", None
+        elif exit_code == KILLED and workspace.box.ran_out_of_memory():
+            limit_mb = workspace.sandbox.limits.memory_mb
+            output += f"\n[A program was killed for going past the sandbox's {limit_mb} MB of memory.]"
         logged.update(output=output[-LOGGED_OUTPUT:], exit_code=exit_code)
         return Ran(output, exit_code)
 
@@ -130,7 +135,10 @@ def _write(
 
 @contextmanager
 def _call(episode: Episode, name: str, **arguments: Any) -> Iterator[tuple[Workspace, dict[str, Any]]]:
-    workspace = work_in(episode)
+    bookkeeping = if_there_is_room if name == "view" else nullcontext
+    with bookkeeping():
+        lifecycle.mark_present(episode)
+    workspace = look_into(episode)
     arguments = {key: as_text(each) if isinstance(each, str) else each for key, each in arguments.items()}
     logged: dict[str, Any] = {"name": name, "arguments": arguments, "output": "", "error": False}
     try:
@@ -138,4 +146,5 @@ def _call(episode: Episode, name: str, **arguments: Any) -> Iterator[tuple[Works
     except Failure as failure:
         events.log(episode, "tool", **{**logged, "output": as_text(str(failure)), "error": True})
         raise
-    events.log(episode, "tool", **logged)
+    with bookkeeping():
+        events.log(episode, "tool", **logged)

@@ -8,12 +8,12 @@ from typing import Any
 from apps.episodes import documents, events, lifecycle
 from apps.episodes.models import Episode, State
 from apps.episodes.transitions import announce, require
-from apps.sandboxes import files
-from apps.sandboxes.box import MIB, Entry
+from apps.sandboxes import files, lost_shell
+from apps.sandboxes.box import MIB, Entry, Result
 from apps.sandboxes.engine.connection import using
 from apps.sandboxes.engine.containers import Container
+from apps.sandboxes.errors import RESTART, CannotRun
 from apps.sandboxes.files import FileError
-from apps.sandboxes.live import container_of
 from apps.sandboxes.models import Sandbox
 from apps.sandboxes.scratch import scratch
 
@@ -32,11 +32,31 @@ class Workspace:
         return absolute if relative.split("/")[0] == ".." else "" if relative == "." else relative
 
 
+@dataclass(frozen=True, kw_only=True)
+class _SolversBox(Container):
+    episode: Episode
+
+    def run(self, *command: Any, **options: Any) -> Result:
+        try:
+            return super().run(*command, **options)
+        except CannotRun as error:
+            if not mend_shell(self.episode):
+                raise CannotRun(f"{error}\nIt may have no room for another process. {RESTART}") from error
+        return super().run(*command, **options)
+
+
+def mend_shell(episode: Episode) -> bool:
+    sandbox = episode.get_sandbox()
+    if mended := sandbox.first_started_at is not None and lost_shell.put_back(sandbox):
+        events.log(episode, "shell_restored", events.CONSOLE)
+    return mended
+
+
 def look_into(episode: Episode) -> Workspace:
     """For what a page fetches by itself, which is no sign of life."""
     require(episode, State.ACTIVE)
     sandbox = episode.get_sandbox()
-    return Workspace(sandbox, container_of(sandbox))
+    return Workspace(sandbox, _SolversBox(sandbox.container, sandbox.engine, episode=episode))
 
 
 def work_in(episode: Episode) -> Workspace:

@@ -1,7 +1,12 @@
+import shutil
 import uuid
 
 from django.conf import settings
-from django.db import models
+from django.db import connection, models
+
+from apps.jobs.outages import DiskFull
+
+LEAST_FREE = 64 * 1024
 
 
 class Job(models.Model):
@@ -45,6 +50,13 @@ class Job(models.Model):
     @property
     def is_open(self) -> bool:
         return self.state in self.OPEN
+
+    @property
+    def stage(self) -> str:
+        """Its label, unless the disk has no room to write a new one."""
+        if connection.vendor == "sqlite" and shutil.disk_usage(settings.MIMO_HOME).free < LEAST_FREE:
+            return DiskFull.label
+        return self.label
 
 
 class Lease(models.Model):

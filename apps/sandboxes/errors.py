@@ -1,6 +1,8 @@
 from apps.jobs.errors import Failure
 from apps.jobs.outages import Outage
 
+RESTART = "Restart it to end its programs. Your files are kept."
+
 
 class SandboxError(Failure):
     """The engine could not do what was asked."""
@@ -26,6 +28,10 @@ class Missing(SandboxError):
 
 class NotRunning(SandboxError):
     """The container is stopped or paused."""
+
+
+class CannotRun(SandboxError):
+    """A command did not get as far as starting."""
 
 
 class SandboxesFull(Failure):

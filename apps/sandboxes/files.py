@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from apps.jobs.errors import Failure
 from apps.sandboxes.box import MIB, Box
 from apps.sandboxes.engine.containers import Container
-from apps.sandboxes.errors import SandboxError
+from apps.sandboxes.errors import RESTART, SandboxError
 from apps.sandboxes.shell import script
 
 TRANSFER_LIMIT = 100 * MIB
@@ -92,17 +92,25 @@ def search(box: Box, cwd: str, query: str, most: int) -> list[str]:
 
 def copy(source: Container, target: Container, path: str) -> None:
     """Make a path in the target what it is in the source, or remove it if it is not there."""
-    archive = None
-    if source.entry(path, limit=0):
-        with source.export(path) as stream:
-            archive = stream.read(TRANSFER_LIMIT + 1)
-        if len(archive) > TRANSFER_LIMIT:
-            raise FileError(f"{path} is larger than {TRANSFER_LIMIT // MIB} MB.", "too_large")
+    archive = _packed(source, path) if source.entry(path, limit=0) else None
     if not target.run(["rm", "-rf", "--", path]).ok:
         raise FileError(f"{path} could not be removed.")
     if archive:
         target.run(["mkdir", "-p", "--", posixpath.dirname(path)])
-        target.unpack(posixpath.dirname(path), io.BytesIO(archive))
+        target.unpack(posixpath.dirname(path), archive)
+
+
+def transfer(source: Container, target: Container, path: str) -> None:
+    """Lay a path of the source over the target's, without any program of either."""
+    target.unpack(posixpath.dirname(path), _packed(source, path))
+
+
+def _packed(source: Container, path: str) -> io.BytesIO:
+    with source.export(path) as stream:
+        archive = stream.read(TRANSFER_LIMIT + 1)
+    if len(archive) > TRANSFER_LIMIT:
+        raise FileError(f"{path} is larger than {TRANSFER_LIMIT // MIB} MB.", "too_large")
+    return io.BytesIO(archive)
 
 
 def _call(
@@ -113,6 +121,8 @@ def _call(
         raise SandboxError("The sandbox did not answer in time. If it stays busy, restart it.")
     if refusal := _REFUSALS.get(66 if result.dropped else result.exit_code):
         raise FileError(refusal[1].format(path=path, megabytes=limit / MIB), refusal[0])
+    if not result.ok and b"fork: " in result.errors:
+        raise SandboxError(f"The sandbox has no room for another process. {RESTART}")
     if not result.ok:
         cause = result.errors.decode(errors="replace").strip()[-300:] or f"exit code {result.exit_code}"
         raise FileError(f"Could not {action} {path}: {cause}")

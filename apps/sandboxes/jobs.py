@@ -5,6 +5,7 @@ from apps.sandboxes import archive, placement
 from apps.sandboxes.changes import describe
 from apps.sandboxes.freeze import copy_of
 from apps.sandboxes.models import Snapshot
+from apps.sandboxes.outages import minding_engine
 
 
 def _snapshot(job: Job) -> Snapshot:
@@ -15,15 +16,16 @@ def _engine(job: Job) -> str:
     return placement.for_snapshot(_snapshot(job))
 
 
-@handler("archive_snapshot", "background", _engine)
+@handler("archive_snapshot", "background", _engine, patient=True)
 def archive_snapshot(job: Job, progress: Progress) -> None:
     progress("Archiving the submission")
-    archive.store(_snapshot(job))
+    with minding_engine(job):
+        archive.store(_snapshot(job))
 
 
-@handler("describe_snapshot", "interactive", _engine)
+@handler("describe_snapshot", "interactive", _engine, patient=True)
 def describe_snapshot(job: Job, progress: Progress) -> None:
     snapshot = _snapshot(job)
     progress("Listing the changes")
-    with copy_of(snapshot, progress) as container:
+    with minding_engine(job), copy_of(snapshot, progress) as container:
         describe(snapshot, container)

@@ -50,6 +50,17 @@ def test_past_its_budget_a_recording_thins_output_and_keeps_all_input():
     assert [(frame.kind, len(frame.data)) for frame in spent.take()][::2] == [(INPUT, 4), (OUTPUT, 65536)]
 
 
+def test_endless_output_stops_being_recorded_until_somebody_types():
+    spent = Recording(0, recording.FULL_BUDGET + recording.THIN_BUDGET)
+    spent.add(OUTPUT, b"y" * 10**6)
+    assert spent.take() == []
+    spent.add(INPUT, b"\x03")
+    note, output, key = spent.take()
+    assert (b"934,464 bytes" in note.data, len(output.data), key.data) == (True, 65536, b"\x03")
+    spent.add(OUTPUT, b"# ")
+    assert [frame.data for frame in spent.take()] == [b"# "]
+
+
 def test_a_recording_is_the_same_asciicast_before_and_after_its_chunks_are_merged(db, annotator):
     terminal = lifecycle.start(code_task(), annotator, Purpose.PRACTICE).terminals.get()
     chunks.store(

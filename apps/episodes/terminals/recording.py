@@ -5,6 +5,7 @@ A frame is its time in seconds since the terminal was made (8 bytes), its kind (
 """
 
 import heapq
+import math
 import struct
 import time
 from collections import deque
@@ -18,6 +19,8 @@ OUTPUT, INPUT, RESIZE = b"o", b"i", b"r"
 
 FULL_BUDGET = 64 * MIB  # of one terminal, recorded whole
 THIN_LIMIT = 64 * 1024  # after that, the last so many bytes of each second
+THIN_BUDGET = 16 * MIB  # and after that much more, only just after a key
+ATTENTION_SECONDS = 10
 BUFFER_LIMIT = 16 * MIB  # if storage falls this far behind, older output gives way
 STORE_EARLY = 2 * MIB
 
@@ -59,6 +62,7 @@ class Recording:
         self._stored = stored
         self._output = Latest()
         self._others: list[Frame] = []
+        self._heeded_until = -math.inf
 
     def add(self, kind: bytes, data: bytes) -> None:
         frame = Frame(time.monotonic() + self._offset, kind, data)
@@ -66,12 +70,19 @@ class Recording:
             self._output.add(frame, BUFFER_LIMIT if self._stored < FULL_BUDGET else THIN_LIMIT)
         else:
             self._others.append(frame)
+            self._heeded_until = time.monotonic() + ATTENTION_SECONDS
 
     @property
     def is_large(self) -> bool:
         return self._output.size > STORE_EARLY
 
     def take(self) -> list[Frame]:
+        if (
+            self._stored >= FULL_BUDGET + THIN_BUDGET
+            and not self._others
+            and time.monotonic() > self._heeded_until
+        ):
+            return []
         frames = list(heapq.merge(self._others, self._output.frames(), key=lambda frame: frame.time))
         self._stored += self._output.size
         self._output, self._others = Latest(), []

@@ -19,6 +19,7 @@ PLAIN = {
     "began": "The clock started",
     "live_checks_seen": "Live checks were first shown",
     "restarted": "Restarted the sandbox",
+    "shell_restored": "/bin/bash was missing, and was put back",
     "submit_requested": "Asked for a grade",
     "submitted": "The work was frozen and submitted",
     "time_up": "The time was up",

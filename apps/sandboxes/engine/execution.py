@@ -11,7 +11,7 @@ from apps.sandboxes.box import Result
 from apps.sandboxes.engine.connection import engine
 from apps.sandboxes.engine.launches import launch
 from apps.sandboxes.engine.wire import Hijacked
-from apps.sandboxes.errors import SandboxError
+from apps.sandboxes.errors import CannotRun
 
 FRAME = struct.Struct(">BxxxL")  # the stream's number, and the length of what follows
 STDOUT = 1
@@ -58,7 +58,7 @@ def execute(
                 time.sleep(0.01)
             if not state["Pid"]:
                 reason = output.kept.decode(errors="replace").strip()[-300:]
-                raise SandboxError(f"The sandbox could not start a command: {reason}")
+                raise CannotRun(f"The sandbox could not start a command: {reason}")
             exit_code = state["ExitCode"]
     return Result(exit_code, bytes(output.kept), bytes(errors.kept), output.dropped, time.monotonic() - began)
 

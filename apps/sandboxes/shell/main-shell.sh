@@ -10,6 +10,10 @@ set -m
 trap : INT QUIT TERM HUP
 login() { ENV=$1 exec /bin/bash --posix -l; }
 while :; do
+    if [ ! -x /bin/bash ]; then
+        printf '[/bin/bash is gone. Restart the sandbox to get it back. Your files are kept.]\r\n'
+        until [ -x /bin/bash ]; do read -rst 1; done
+    fi
     cd "$cwd" 2>/dev/null || cd / || exit
     (login <(printf '__mimo_key=%s\n%s' "$key" "$marks"))
     ended="X;$?;"

@@ -40,6 +40,19 @@ __mimo_can_fork() {
     return 0
 }
 
+# Says so if the kernel has killed a program since the last call. The shell itself says only "Killed".
+__mimo_memory() {
+    local IFS=' ' before=${__mimo_kills-} counters=/sys/fs/cgroup/memory.events limit=/sys/fs/cgroup/memory.max name value
+    [ -r $counters ] || counters=/sys/fs/cgroup/memory/memory.oom_control limit=/sys/fs/cgroup/memory/memory.limit_in_bytes
+    [ -r $counters ] || return 0
+    while read -r name value; do
+        [ "$name" != oom_kill ] || __mimo_kills=$value
+    done <$counters
+    if [[ $before && $before != "$__mimo_kills" ]] && read -r value <$limit; then
+        printf "[A program was killed for going past the sandbox's %s MB of memory.]\n" $((value >> 20)) >/dev/tty
+    fi
+}
+
 __mimo_history() { HISTTIMEFORMAT='' builtin history 1; }
 
 # What a fresh shell would lack to run the line $1: exported variables, and the others that the line names.
@@ -74,6 +87,7 @@ __mimo_end() {
     if ((__mimo_ended != __mimo_count)); then
         __mimo_ended=$__mimo_count __mimo_entry=''
         __mimo_mark D "$status" "$__mimo_count"
+        __mimo_memory
     elif [[ $__mimo_entry && ($__mimo_trap || $status == 2) ]] && __mimo_can_fork; then
         entry=$(__mimo_history)
         [ "${entry:-none}" = "$__mimo_entry" ] || __mimo_mark E "$status" "$PWD" "$entry"
@@ -125,6 +139,7 @@ __mimo_debug() {
     done
 }
 
+__mimo_memory
 __mimo_version=$((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1]))
 # Older versions would double the newlines of a here-document. They join a command's lines with semicolons.
 if ((__mimo_version >= 500)); then shopt -s lithist; else shopt -u lithist; fi
