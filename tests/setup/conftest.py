@@ -1,12 +1,11 @@
-import shutil
-import subprocess
 from contextlib import contextmanager
 
 import pytest
 
-from apps.sandboxes.engine import discovery, private
+from apps.sandboxes.engine import private
 from tests.setup.registry import Registry
 from tests.support.needs import missing
+from tests.support.own_engine import remove_engine
 
 
 @pytest.fixture
@@ -26,12 +25,7 @@ def private_engine_in(folder, settings, monkeypatch):
     try:
         yield folder
     finally:
-        private.stop()
-        # dockerd leaves the first mounted after a kill, and the second after a build with network.
-        for mount in (folder / "data", discovery.private_run_folder() / "exec/netns/default"):
-            subprocess.run(["umount", "--lazy", mount], capture_output=True)
-        shutil.rmtree(discovery.private_run_folder(), ignore_errors=True)
-        shutil.rmtree(folder, ignore_errors=True)
+        remove_engine(folder)
 
 
 @pytest.fixture

@@ -1,6 +1,5 @@
 import os
 import shutil
-import signal
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
@@ -10,16 +9,9 @@ from apps.sandboxes.engine import connection, discovery, private
 from apps.sandboxes.errors import NoEngine
 from tests.support.console import Console
 from tests.support.needs import eventually
+from tests.support.own_engine import kill_engine
 
 START = "from apps.sandboxes.engine import private as p; p.ensure_running(create=True); print(p.process_id())"
-
-
-def kill_engine():
-    daemon = psutil.Process(private.process_id())
-    family = [daemon, *daemon.children()]
-    for process in family:
-        process.send_signal(signal.SIGKILL)
-    eventually(lambda: not private.process_id())
 
 
 def test_an_engine_that_was_never_set_up_is_not_created_unasked(own_engine):

@@ -7,7 +7,7 @@ The `judge` fixture is the judge of the test's own process. Give it to a console
 import json
 import re
 import threading
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -74,13 +74,27 @@ class ScriptedJudge:
         self.requests, self.keys, self.headers, self.prompts = [], [], [], []
         self.closed = threading.Event()
         self.passes_when(lambda prompt: True)
-        self.server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
-        self.server.judge = self
+        self._listen(0)
         self.url = f"http://127.0.0.1:{self.server.server_port}/v1"
         self.environment = {"OPENAI_API_KEY": KEY, "OPENAI_BASE_URL": self.url}
 
     def passes_when(self, holds):
         self.respond = lambda prompt: verdict(prompt.item_id, holds(prompt))
+
+    def _listen(self, port):
+        self.server = ThreadingHTTPServer(("127.0.0.1", port), _Handler)
+        self.server.judge = self
+
+    @contextmanager
+    def down(self):
+        """Within the block, nothing listens at its address."""
+        self.server.shutdown()
+        self.server.socket.close()
+        try:
+            yield
+        finally:
+            self._listen(self.server.server_port)
+            self.__enter__()
 
     def __enter__(self):
         threading.Thread(target=self.server.serve_forever, args=[0.02], daemon=True).start()
