@@ -8,6 +8,7 @@ import django
 from django.core.management import execute_from_command_line, get_commands
 from django.db import DatabaseError
 
+from apps.jobs.outages import is_disk_full
 from mimo_site.environment import BadSetting
 from mimo_site.home import migrate
 from mimo_site.services import Unusable, reach_database, without_secrets
@@ -27,9 +28,14 @@ def main() -> None:
     gc.freeze()
     gc.enable()
     command = sys.argv[1] if len(sys.argv) > 1 else "help"
-    if command in get_commands():
-        _prepare(command)
-    execute_from_command_line(["mimo-console", *sys.argv[1:]])
+    try:
+        if command in get_commands():
+            _prepare(command)
+        execute_from_command_line(["mimo-console", *sys.argv[1:]])
+    except (OSError, DatabaseError) as error:
+        if not is_disk_full(error):
+            raise
+        sys.exit(f"Error: The disk is full ({error}). Free some space, then run this again.")
 
 
 def _prepare(command: str) -> None:
@@ -43,6 +49,8 @@ def _prepare(command: str) -> None:
         if command != "doctor":  # which reports it among its findings
             sys.exit(f"Error: {error}")
     except DatabaseError as error:
+        if is_disk_full(error):
+            raise
         sys.exit(
             f"Error: The database cannot be prepared: {without_secrets(error)} "
             "It must be whole, and the console's user must be allowed to make tables in it."

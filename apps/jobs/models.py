@@ -35,6 +35,7 @@ class Job(models.Model):
     cancel_requested = models.BooleanField(default=False)
     runs = models.PositiveIntegerField(default=0)
     waits = models.PositiveIntegerField(default=0, db_default=0)  # the runs that an outage ended
+    impatient = models.BooleanField(default=False, db_default=False)  # a command is waiting for its end
     not_before = models.DateTimeField(null=True)
     lease_until = models.DateTimeField(null=True)
     engine = models.CharField(max_length=64, blank=True)  # in a team, whose worker runs it; empty for any

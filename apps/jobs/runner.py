@@ -51,7 +51,7 @@ def run(job_id: UUID, echo: Progress = silent, *, may_wait: bool = True) -> None
         if not claimable_here(early=not may_wait).filter(pk=job_id).update(**claim):
             return
         job = Job.objects.get(pk=job_id)
-    job.may_wait = may_wait and timezone.now() - job.created_at < PATIENCE
+    job.may_wait = may_wait and not job.impatient and timezone.now() - job.created_at < PATIENCE
     try:
         if job.cancel_requested:
             raise Cancelled
@@ -82,6 +82,8 @@ def finish(job: Job, echo: Progress = silent) -> Job:
         job.refresh_from_db()
         if not job.is_open:
             return job
+        if job.waits and not job.impatient:
+            Job.objects.filter(pk=job.pk).update(impatient=True, not_before=None)
         echo(job.label, job.done, job.total, job.unit)
         time.sleep(0.1)
 

@@ -1,5 +1,5 @@
 from apps.jobs.errors import Failure
-from apps.jobs.outages import Outage
+from apps.jobs.outages import DiskFull, Outage
 
 RESTART = "Restart it to end its programs. Your files are kept."
 
@@ -16,6 +16,14 @@ class NoEngine(SandboxError, Outage):
 
 class UnknownEngine(SandboxError):
     """The engine was retired, or belongs to the machine that the store came from. Waiting will not help."""
+
+
+class NoRoom(SandboxError, Outage):
+    label = "The container engine's disk is full. This goes on by itself once space is freed."
+    longest_pause = DiskFull.longest_pause
+
+    def __init__(self) -> None:
+        super().__init__("The engine's disk is full. Free some space and try again.")
 
 
 class Defective(SandboxError):

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from apps.jobs.models import Job
 from apps.jobs.outages import Outage
 from apps.sandboxes.engine import connection
-from apps.sandboxes.errors import Missing, NoEngine, NotRunning, SandboxError
+from apps.sandboxes.errors import Missing, NoEngine, NoRoom, NotRunning, SandboxError
 
 
 class Interrupted(SandboxError, Outage):
@@ -21,6 +21,8 @@ def minding_engine(job: Job) -> Iterator[None]:
     except SandboxError as error:
         if isinstance(error, Outage) or not job.may_wait:
             raise
+        if "no space left on device" in str(error):
+            raise NoRoom from error
         if problem := connection.problem(fresh=True):
             raise NoEngine(problem) from error
         # The work itself can end its container, and would every time. The label is that of the last wait.

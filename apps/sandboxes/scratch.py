@@ -17,7 +17,7 @@ from apps.sandboxes.box import MIB, Limits
 from apps.sandboxes.engine import facts
 from apps.sandboxes.engine.connection import current
 from apps.sandboxes.engine.containers import Container
-from apps.sandboxes.errors import SandboxError, SandboxesFull
+from apps.sandboxes.errors import NoRoom, SandboxError, SandboxesFull
 from apps.sandboxes.models import Scratch
 from apps.sandboxes.shell import script
 
@@ -59,7 +59,7 @@ def scratch(
     def check_room() -> None:
         # Tests that fail for want of the engine's disk must give a fault, and not a reward of 0.
         if start and not facts.has_room(LEAST_FREE):
-            interruptions.append(SandboxError("The engine's disk is full. Free some space and try again."))
+            interruptions.append(NoRoom())
 
     def watch() -> None:
         check_room()

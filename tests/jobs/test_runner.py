@@ -66,6 +66,12 @@ def test_a_command_waits_out_no_outage(job_for):
     assert "disk is full" in runner.finish(job).error
 
 
+def test_a_command_that_only_follows_a_worker_ends_its_wait(job_for, monkeypatch):
+    job, run = job_for(raising(Outage("It is away.")), patient=True), runner.run
+    monkeypatch.setattr(runner, "run", lambda job_id, echo, may_wait: run(job_id))
+    assert (runner.finish(job).error, job.runs) == ("It is away.", 2)
+
+
 def test_a_job_is_taken_over_only_once_its_lease_has_lapsed(job_for):
     job = job_for(lambda job, progress: None)
     for seconds, state in ((60, "running"), (-1, "done")):

@@ -6,6 +6,7 @@ from apps.episodes.loop import off_loop, routine_look, routine_write
 from apps.episodes.models import State, Terminal
 from apps.episodes.terminals.recorder import recorder
 from apps.episodes.terminals.seat import LocalSeat, Seat
+from apps.jobs.outages import if_there_is_room
 
 
 class TerminalConsumer(OwnerConsumer):
@@ -55,7 +56,8 @@ class TerminalConsumer(OwnerConsumer):
                 return
             if self.typed:
                 self.typed = False
-                await routine_write(lifecycle.mark_present, terminal.episode)
+                with if_there_is_room():
+                    await routine_write(lifecycle.mark_present, terminal.episode)
 
     def own_terminal(self) -> Terminal | None:
         episode = self.own_episode()

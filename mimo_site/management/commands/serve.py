@@ -9,6 +9,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from apps.accounts import links
 from apps.jobs.errors import Failure
+from apps.jobs.outages import DiskFull, if_there_is_room
 from apps.jobs.progress import terminal_progress
 from apps.sandboxes.engine.private import ensure_running
 from apps.sandboxes.errors import SandboxError
@@ -53,18 +54,19 @@ class Command(BaseCommand):
         address = settings.MIMO_URL or f"http://{name}:{port}"
         if not settings.SECURE_SSL_REDIRECT and not ipaddress.ip_address(bound).is_loopback:
             self.stderr.write(PLAIN_HTTP)
-        owner = links.owner()
+        invitation = f"{DiskFull()} Until then nothing can be saved, and nobody can sign in."
 
         def greet() -> None:
             self.stdout.write(f"MiMo Console is at {address}/ and keeps its data in {settings.MIMO_HOME}")
-            self.stdout.write(
-                f"Sign in as {owner.username}, once, with this link:\n\n    {address}{link}\n\n"
-            )
+            self.stdout.write(invitation)
             self.stdout.flush()
 
         try:
             with agreeing.joined("serve"):
-                link = links.issue(owner)
+                with if_there_is_room():
+                    owner = links.owner()
+                    link = f"{address}{links.issue(owner)}"
+                    invitation = f"Sign in as {owner.username}, once, with this link:\n\n    {link}\n\n"
                 serve(host, port, greet)
         except Failure as error:
             raise CommandError(error) from error
