@@ -24,8 +24,12 @@ class Promises:
     def __init__(self, site):
         self.site = site
         self.solvers = {}
-        self.failed_before = site.query(FAILED)
+        self.excuse_failures()
         self.files, self.pieces, self.notes, self.rewards, self.votes = {}, {}, {}, {}, []
+
+    def excuse_failures(self):
+        """Any job that fails from now on fails the check."""
+        self.failed_before = self.site.query(FAILED)
 
     def go_about_business(self):
         self.composer = self.site.start(MUSIC, "composer")

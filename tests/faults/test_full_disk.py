@@ -89,6 +89,19 @@ def test_nothing_is_acknowledged_and_everything_can_be_read(site, promises):
     eventually(lambda: stored <= {name for (name,) in site.query("SELECT file FROM episodes_recordingchunk")})
 
 
+def test_a_server_starts_and_a_command_explains(site, promises):
+    with full_disk(site):
+        site.kill()
+        refused = site.run("token", "late", check=False)
+        assert refused.returncode and refused.stderr.startswith("Error: The disk is full")
+        site.serve()
+        eventually(lambda: "Until then nothing can be saved" in site.log)
+        assert promises.composer.get("").ok
+        assert promises.save_notes(promises.composer).status_code == 507
+    promises.go_about_business()
+    promises.check()
+
+
 def test_a_grade_waits_for_room(site, promises):
     solver = promises.solve(GATED)
     promises.submit(solver)

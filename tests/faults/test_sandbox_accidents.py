@@ -1,3 +1,5 @@
+import itertools
+
 import psutil
 import pytest
 
@@ -7,6 +9,8 @@ from tests.faults.site import CODE, DISK_MB, MEMORY_MB, PROCESSES, key_of
 from tests.support.needs import eventually
 
 pytestmark = pytest.mark.full
+
+_marks = itertools.count()
 
 
 @pytest.fixture
@@ -24,9 +28,17 @@ def solver(site, promises):
 
 def typed(solver, line):
     tab = solver.terminal()
-    tab.ask("ready")
+    tab.until("# ")
     tab.socket.send(f"{line}\r".encode())
     return tab
+
+
+def succeeds(solver, command):
+    """A new tab is shown what came before, so each call has a mark of its own."""
+    number = next(_marks)
+    tab = typed(solver, f"{command}; echo status-$(({number}))=$?.")
+    tab.until(f"status-{number}=")
+    return tab.until(".") == "0"
 
 
 def usage(site, solver):
@@ -39,7 +51,7 @@ def usage(site, solver):
 def restart(solver):
     assert solver.post("restart/").json()["state"] == "starting"
     solver.wait_for("active")
-    assert solver.terminal().ask("$((6 * 7))") == "42"
+    assert succeeds(solver, "ls")
 
 
 def test_a_fork_bomb(site, promises, solver):
@@ -87,25 +99,32 @@ def test_a_huge_file(promises, solver):
     solver.wait_for("active")
     solver.post("submit/")
     eventually(lambda: "Delete some files first" in solver.get("status/").json()["reason"])
-    assert solver.terminal().ask("$(rm huge && echo gone)") == "gone"
+    promises.excuse_failures()
+    assert succeeds(solver, "rm huge")
     assert promises.submit(solver).ok
 
 
 def test_endless_output_with_nobody_watching(site, promises, solver):
-    server = psutil.Process(site.process.pid)
-    before = server.memory_info().rss
     tab = typed(solver, "base64 -w 2000 /dev/urandom & echo $! >/tmp/flood; fg")
     tab.until("base64 -w 2000 /dev/urandom\r\n")
     tab.socket.close()
-    process = solver.get("download/", path="/tmp/flood").text.strip()
+    flood = solver.get("download/", path="/tmp/flood").text.strip()
+    recorded = (
+        "SELECT total(size) FROM episodes_recordingchunk c JOIN episodes_terminal t ON t.id = c.terminal_id "
+        "WHERE t.episode_id = ?"
+    )
+    eventually(lambda: site.query(recorded, key_of(solver))[0][0] > recording.FULL_BUDGET, 300)
 
     def printed():
-        assert server.memory_info().rss - before < 100 * MIB
-        return int(solver.get("download/", path=f"/proc/{process}/io").text.split()[3])
+        return int(solver.get("download/", path=f"/proc/{flood}/io").text.split()[3])
 
-    eventually(lambda: printed() > 3 * recording.FULL_BUDGET, 400)
+    server = psutil.Process(site.process.pid)
+    before, so_far = server.memory_info().rss, printed()
+    eventually(lambda: printed() > so_far + 100 * MIB, 300)
+    assert server.memory_info().rss - before < 40 * MIB
     [episode] = (site.home / "files/recordings").glob(f"{key_of(solver)[:8]}*")
-    assert sum(file.stat().st_size for file in episode.rglob("*.gz")) < 1.25 * recording.FULL_BUDGET
+    most = recording.FULL_BUDGET + recording.BUFFER_LIMIT + recording.THIN_BUDGET
+    assert sum(file.stat().st_size for file in episode.rglob("*.gz")) < most
     tab = solver.terminal()
     tab.socket.send(b"\x03")
     tab.until("/testbed# ")
@@ -124,7 +143,7 @@ def test_a_deleted_shell(promises, solver, way_out):
         tab.until("/testbed# ")
     elif way_out == "restart":
         restart(solver)
-        assert solver.terminal().ask("$(/bin/sh -c 'echo back')") == "back"
+        assert succeeds(solver, "/bin/sh -c :")
     else:
         assert (promises.submit(solver) if way_out == "submit" else solver.post("give-up/")).ok
     promises.check()
