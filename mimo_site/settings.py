@@ -74,9 +74,8 @@ if _secure:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
-LOOPBACK_ONLY = not (_public or CSRF_TRUSTED_ORIGINS or MIMO_PROXIES) and all(
-    host in environment.LOOPBACK_HOSTS for host in ALLOWED_HOSTS
-)
+_has_proxy = _secure or MIMO_PROXIES or set(CSRF_TRUSTED_ORIGINS) - {MIMO_URL}
+LOOPBACK_ONLY = not _has_proxy and set(ALLOWED_HOSTS) == set(environment.LOOPBACK_HOSTS)
 if LOOPBACK_ONLY:
     # These four ask for TLS, and no request crosses a network. Naming any other address brings them back.
     SILENCED_SYSTEM_CHECKS = ["security.W004", "security.W008", "security.W012", "security.W016"]

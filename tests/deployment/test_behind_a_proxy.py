@@ -13,7 +13,7 @@ import requests
 from playwright.sync_api import expect
 from websockets.sync.client import connect
 
-from tests.ors.protocol import Caller, result_of, text_of
+from tests.ors.protocol import Caller
 from tests.support import rows, toys
 from tests.support.console import Console
 from tests.support.needs import ROOT, eventually, free_port, missing
@@ -137,9 +137,7 @@ def test_a_large_upload_arrives_whole_as_the_terminal_shows(server, solver):
 
 def test_an_event_stream_is_passed_on_before_it_ends(server):
     caller = Caller(server.url, server.run("token", "model").stdout.strip()).start("MimoCode", "toy-code")
-    assert (
-        text_of(result_of(caller.stream(name="bash", input={"command": "echo $((6 * 7))"}))).strip() == "42"
-    )
+    assert caller.text("bash", command="echo $((6 * 7))").startswith("42\n")
     # A proxy that held the stream back would outlast the caller's patience.
     assert next(caller.stream(name="bash", input={"command": "sleep 500"}))[0] == "task_id"
     caller.response.close()

@@ -27,7 +27,7 @@ def test_a_public_https_address_makes_the_deployment_check_clean(tmp_path):
 
 
 @full
-@pytest.mark.parametrize("variables", [{}, TEAM])
+@pytest.mark.parametrize("variables", [{}, TEAM, {"MIMO_URL": "http://localhost:9000"}])
 def test_on_loopback_only_the_checks_for_tls_are_silent(tmp_path, variables):
     assert deploy_check(tmp_path, **variables) == (0, "System check identified no issues (4 silenced).\n")
 
