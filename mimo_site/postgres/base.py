@@ -24,6 +24,9 @@ WRITER_LOCK = int.from_bytes(b"mimo")
 SILENT_SECONDS = 20
 WAIT_SECONDS = 30
 WRITES = re.compile(r"\s*(INSERT|UPDATE|DELETE)\b", re.IGNORECASE)
+# Compiling takes longer than any of the console's queries, and lz4 is six times as quick as the default.
+TUNING = """SET jit = off; SELECT set_config(name, 'lz4', false) FROM pg_settings
+    WHERE name = 'default_toast_compression' AND 'lz4' = ANY(enumvals)"""
 
 
 def _take_turn() -> str:
@@ -81,7 +84,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
         return patience | super().get_connection_params() | {"cursor_factory": Cursor}
 
     def _configure_connection(self, connection: Any) -> bool:
-        connection.execute("SET jit = off")  # compiling takes longer than any of the console's queries
+        connection.execute(TUNING)
         return super()._configure_connection(connection)  # type: ignore[misc]
 
     def connect(self) -> None:

@@ -7,7 +7,7 @@ import pytest
 from django.conf import settings
 from django.db import connections
 
-from mimo_site.postgres import base
+from mimo_site.postgres import base, columns
 from tests.support.services import Postgres
 
 POOL = 10
@@ -28,7 +28,13 @@ def django_db_modify_db_settings(request, django_db_modify_db_settings_parallel_
         server = Postgres().start()
         request.addfinalizer(server.remove)
         base.SILENT_SECONDS = 0  # a whole test is one transaction
+        columns.Operations.sql_flush = _deletions
         _switch(server.url("postgres"))
+
+
+def _deletions(operations, style, tables, **options):
+    """Between tests. TRUNCATE would make new files for every table and index, however empty."""
+    return [";".join(f"DELETE FROM {operations.quote_name(table)}" for table in tables)]
 
 
 def _switch(url):
