@@ -12,7 +12,8 @@ from collections.abc import Callable
 from typing import Any, Self
 from weakref import WeakSet
 
-from django.db.backends.postgresql import base
+from django.db.backends.postgresql import base, features
+from psycopg import ClientCursor
 from psycopg.pq import TransactionStatus
 
 from mimo_site.postgres import columns
@@ -38,7 +39,9 @@ def _take_turn() -> str:
     )
 
 
-class Cursor(base.Cursor):  # type: ignore[name-defined]
+class Cursor(ClientCursor):
+    """Binds parameters itself, as Django's does, which allows several statements in one message."""
+
     on_close: Callable[[], None] | None = None
 
     def execute(self, query: Any, params: Any = None, **options: Any) -> Self:
@@ -56,7 +59,13 @@ class Cursor(base.Cursor):  # type: ignore[name-defined]
             self.on_close()
 
 
+class Features(features.DatabaseFeatures):
+    # The writer's lock covers every row, and FOR UPDATE would refuse outer joins that SQLite takes.
+    has_select_for_update = False
+
+
 class DatabaseWrapper(base.DatabaseWrapper):
+    features_class = Features
     data_types = columns.TYPES
     operators = columns.OPERATORS
     ops_class = columns.Operations
@@ -69,7 +78,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
         self.execute_wrappers.append(mend_parameters)
 
     @property
-    def pool(self) -> Pool | None:  # type: ignore[override]
+    def pool(self) -> Pool | None:
         options = self.settings_dict["OPTIONS"].get("pool")
         if self.alias == base.NO_DB_ALIAS or not options:  # type: ignore[attr-defined]
             return None

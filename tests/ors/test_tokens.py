@@ -14,6 +14,7 @@ def printed(*arguments):
     return output.getvalue().removesuffix("\n")
 
 
+@pytest.mark.sqlite
 def test_a_token_is_shown_once_stored_as_a_hash_and_revoked_on_its_page(client, connect, annotator):
     client.force_login(annotator)
     made = client.post("/account/tokens/", {"label": " <b>model</b>\t一 "}).text
