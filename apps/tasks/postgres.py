@@ -11,9 +11,11 @@ from django.db.models.expressions import RawSQL
 
 LONGEST_WORD = 500  # characters, so that it fits the 2 KB of a lexeme
 _INDEXED = {"tasks_heading": "tasks_words(heading)", "tasks_index": "tasks_words(heading || body)"}
+# A restore drops the tables and leaves the functions.
 _SCHEMA = [
     # search.py cuts and folds the words, so none of PostgreSQL's parsers and dictionaries is wanted.
-    f"""CREATE FUNCTION tasks_words(words text) RETURNS tsvector IMMUTABLE STRICT LANGUAGE plpgsql AS $$
+    f"""CREATE OR REPLACE FUNCTION tasks_words(words text) RETURNS tsvector
+        IMMUTABLE STRICT LANGUAGE plpgsql AS $$
         DECLARE pieces text[] := array_remove(string_to_array(words, ' '), '');
         BEGIN
             IF words ~ '[^ ]{{250}}' THEN
@@ -27,13 +29,13 @@ _SCHEMA = [
     ),
     # For a common word the planner would rather read the table, and cut every entry into words again.
     *(
-        f"""CREATE FUNCTION {name}_search(query tsquery) RETURNS bigint[] STABLE LANGUAGE sql
+        f"""CREATE OR REPLACE FUNCTION {name}_search(query tsquery) RETURNS bigint[] STABLE LANGUAGE sql
             SET enable_seqscan = off SET work_mem = '64MB' SET max_parallel_workers_per_gather = 0
             AS 'SELECT ARRAY(SELECT id FROM tasks_searchentry WHERE {words} @@ query)'"""
         for name, words in _INDEXED.items()
     ),
     "CREATE TABLE tasks_edition AS SELECT gen_random_uuid() AS stamp",
-    """CREATE FUNCTION tasks_new_edition() RETURNS trigger LANGUAGE plpgsql
+    """CREATE OR REPLACE FUNCTION tasks_new_edition() RETURNS trigger LANGUAGE plpgsql
        AS 'BEGIN UPDATE tasks_edition SET stamp = gen_random_uuid(); RETURN NULL; END'""",
     """CREATE TRIGGER tasks_edition AFTER INSERT OR UPDATE OR DELETE OR TRUNCATE ON tasks_task
        EXECUTE FUNCTION tasks_new_edition()""",
