@@ -15,6 +15,7 @@ from apps.jobs.errors import Failure
 from apps.jobs.progress import Progress, silent
 from apps.sandboxes.models import Layer
 from apps.tasks import splits
+from apps.tasks.models import OwnExclusions
 from mimo_site.backups import files, images, manifest, rows, schema
 from mimo_site.backups.manifest import Manifest, Table
 from mimo_site.backups.reading import reading
@@ -61,14 +62,14 @@ def _fill(writer: Writer, progress: Progress, with_images: bool) -> Backup:
     models = rows.tables(apps)
     named = files.named_by(models.values())
     absent = files.copy(named, writer, progress)  # the bulk of them, which keeps the snapshot short
+    superseded: set[str] = set()
     # A file goes only after its row, so one that two snapshots in a row name in vain was lost before.
     while True:
         with schema.read_snapshot():
             instant, migrations = timezone.now(), schema.applied()
             earlier, named = named, files.named_by(models.values())
             lost, absent = absent, files.copy(named, writer, progress)
-            for name in earlier - named:
-                writer.members.pop(manifest.FILES + name, None)
+            superseded |= earlier - named
             if absent <= lost:
                 tables = {
                     label: _add_table(model, writer, progress)
@@ -85,9 +86,11 @@ def _fill(writer: Writer, progress: Progress, with_images: bool) -> Backup:
         tables[Layer._meta.label_lower] = _add_table(Layer, writer, progress)
         layers = files.named_by([Layer])
     absent |= files.copy(layers, writer, progress)
-    files.copy(list(files.stored()), writer, progress)  # uploads and exports, which no column names
-    if splits.own_list().is_file():
-        writer.add(manifest.HOME + splits.own_list().name, [splits.own_list().read_bytes()])
+    files.copy(list(files.stored()), writer, progress)  # no column names uploads and exports
+    for name in superseded - named - layers:
+        writer.members.pop(manifest.FILES + name, None)
+    if excluded := _own_exclusions():
+        writer.add(manifest.HOME + splits.own_list().name, [excluded])
     gaps += [f"The file {name} was already gone from the storage." for name in sorted(absent)]
     contents = Manifest(
         version=version("mimo-console"),
@@ -99,6 +102,13 @@ def _fill(writer: Writer, progress: Progress, with_images: bool) -> Backup:
         gaps=gaps,
     )
     return Backup(contents, open_sandboxes)
+
+
+def _own_exclusions() -> bytes:
+    """A team keeps them in a row, which a single machine would not read."""
+    if settings.MIMO_TEAM and (kept := OwnExclusions.objects.first()):
+        return kept.text.encode()
+    return splits.own_list().read_bytes() if splits.own_list().is_file() else b""
 
 
 def _add_table(model: rows.Model, writer: Writer, progress: Progress) -> Table:

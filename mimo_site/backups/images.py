@@ -10,7 +10,8 @@ from django.utils import timezone
 from apps.jobs.errors import Failure
 from apps.jobs.models import Job
 from apps.jobs.progress import Progress
-from apps.sandboxes import archive, stored_bases
+from apps.sandboxes import archive, placement, stored_bases
+from apps.sandboxes.engine import connection
 from apps.sandboxes.models import BaseImage, Snapshot
 
 
@@ -31,7 +32,8 @@ def store_snapshots(ids: Collection[UUID], progress: Progress) -> Iterator[str]:
             time.sleep(0.2)  # a second export would take as long, and as much of the engine's disk
         snapshot = Snapshot.objects.get(pk=pk)
         try:
-            archive.store(snapshot)
+            with placement.near(snapshot):
+                archive.store(snapshot)
         except (Failure, OSError) as failure:
             whose = snapshot.submissions.first()
             subject = f"submission {whose.pk} ({whose})" if whose else f"snapshot {pk}"
@@ -44,6 +46,7 @@ def store_bases(bases: Collection[BaseImage], progress: Progress) -> Iterator[st
         if stored_bases.is_irreplaceable(base) and not stored_bases.is_stored(base):
             progress(f"Storing the image {base.reference}, which no registry has (once)")
             try:
-                stored_bases.store(base)
+                with connection.using(base.engine):
+                    stored_bases.store(base)
             except (Failure, OSError) as failure:
                 yield f"The image {base} is not held, and regrading needs it. {failure}"

@@ -6,7 +6,7 @@ from apps.episodes import lifecycle
 from apps.episodes.models import Episode, State
 from apps.episodes.transitions import changing
 from apps.jobs.models import Job
-from apps.sandboxes.models import Installation, Sandbox, Scratch, new_installation_id
+from apps.sandboxes.models import Engine, Installation, Sandbox, Scratch, new_installation_id
 
 REASON = "The console was restored from a backup, which does not hold the files of an open sandbox."
 
@@ -16,6 +16,7 @@ def part_from_original() -> int:
     now = timezone.now()
     Installation.objects.update(name=new_installation_id())
     Scratch.objects.all().delete()
+    Engine.objects.all().delete()  # its own workers will report theirs
     Sandbox.objects.filter(removed_at=None).update(live=False, removed_at=now)
     Job.objects.filter(kind="keep_changes", state__in=Job.OPEN).update(
         state=Job.State.CANCELLED, finished_at=now, lease_until=None

@@ -6,7 +6,6 @@ which keeps the order of its keys, its numbers' spelling, and `null` apart from 
 
 import base64
 import json
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
@@ -15,7 +14,6 @@ from django.apps.registry import Apps
 from django.db import connection, connections, models
 from django.db.models.functions import Cast
 
-from apps.decoding import NOT_TEXT
 from apps.sandboxes.box import MIB
 
 Model = type[models.Model]
@@ -23,10 +21,6 @@ Model = type[models.Model]
 READ_AT_ONCE = 100
 # A session's key signs its holder in, and is worth nothing under another secret key.
 LEFT_OUT = {"sessions.session"}
-# An escaped backslash and a whole surrogate pair come first, so that neither is taken for what follows.
-ESCAPES = re.compile(
-    r"\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(\\u0000|\\ud[89a-f][0-9a-f]{2})", re.IGNORECASE
-)
 
 
 def tables(apps: Apps) -> dict[str, Model]:
@@ -47,8 +41,16 @@ def dump(model: Model) -> Iterator[bytes]:
         for name, field in fields_of(model).items()
     ]
     encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=_as_text).encode
-    for row in model._base_manager.order_by().values_list(*columns).iterator(READ_AT_ONCE):
+    for row in _oldest_first(model).values_list(*columns).iterator(READ_AT_ONCE):
         yield encode(row).encode() + b"\n"
+
+
+def _oldest_first(model: Model) -> models.QuerySet[Any]:
+    """SQLite keeps rows in the order in which they came, and gives them so when none is asked for."""
+    if connection.vendor == "sqlite":
+        return model._base_manager.order_by()
+    dated = not model._meta.auto_field and "created_at" in fields_of(model)
+    return model._base_manager.order_by(*["created_at"] * dated, model._meta.pk.attname)
 
 
 def _as_text(value: object) -> str:
@@ -56,7 +58,7 @@ def _as_text(value: object) -> str:
 
 
 def load(model: Model, names: list[str], lines: Iterable[bytes], altered: Counter[str]) -> Iterator[int]:
-    """Yields the size of each batch. `altered` counts the values that this database could not take as is."""
+    """Yields the size of each batch. `altered` counts the texts with a NUL, which the backends replace."""
     fields = [fields_of(model)[name] for name in names]
     readers = [_reader(field, altered) for field in fields]
     quote = connection.ops.quote_name
@@ -88,23 +90,10 @@ def _batches(lines: Iterable[bytes]) -> Iterator[list[bytes]]:
 def _reader(field: models.Field, altered: Counter[str]) -> Callable[[Any], Any]:
     database = connections[connection.alias]  # the proxy is slow for millions of values
     is_json = isinstance(field, models.JSONField)
-    longest = field.max_length if isinstance(field, models.CharField | models.FileField) else None
-
-    def fit(text: str) -> str:
-        """SQLite stores a NUL, half a surrogate pair in JSON, and text over its column's length."""
-        if is_json:
-            fitted = ESCAPES.sub(lambda found: r"\ufffd" if found[1] else found[0], text)
-        else:
-            fitted = NOT_TEXT.sub("\ufffd", text)[:longest]
-        if fitted != text:
-            altered[f"{field.model._meta.label_lower}.{field.name}"] += 1
-        return fitted
-
-    is_strict = database.vendor == "postgresql"
 
     def read(value: Any) -> Any:
-        if is_strict and isinstance(value, str):
-            value = fit(value)
+        if isinstance(value, str) and "\0" in value:
+            altered[f"{field.model._meta.label_lower}.{field.name}"] += 1
         return value if is_json else field.get_db_prep_save(field.to_python(value), database)
 
     return read

@@ -19,6 +19,7 @@ Migration = tuple[str, str]
 
 # Any command on a new installation may fill these.
 FILLED_UNASKED = {"contenttypes.contenttype", "auth.permission", "sandboxes.installation"}
+DERIVED = ("tasks_index", "tasks_edition")  # no models: `migrate` makes them from the rows
 START_EMPTY = "Restore with a new MIMO_HOME, or with DATABASE_URL naming an empty database."
 
 
@@ -69,11 +70,10 @@ def require_empty() -> None:
 
 def start_at(migrations: list[Migration]) -> Apps:
     """Replace the console's tables with empty ones as they were after these migrations."""
-    ours = ("django_", *(f"{app.label}_" for app in apps.get_app_configs()))
+    ours = [model._meta.db_table for model in apps.get_models(include_auto_created=True)]
     cascade = " CASCADE" if connection.vendor == "postgresql" else ""
-    for table in sorted(connection.introspection.table_names()):  # a search index before its parts
-        if table.startswith(ours):
-            _run(f"DROP TABLE IF EXISTS {connection.ops.quote_name(table)}{cascade}")
+    for table in (*DERIVED, *ours, MigrationRecorder.Migration._meta.db_table):
+        _run(f"DROP TABLE IF EXISTS {connection.ops.quote_name(table)}{cascade}")
     then = _migrate(set(migrations))
     for model in rows.tables(then).values():  # a migration may have added rows, which the archive has too
         _run(f"DELETE FROM {connection.ops.quote_name(model._meta.db_table)}")

@@ -48,7 +48,7 @@ def _report(restored: restoring.Restored) -> list[str]:
             "If the original uses the same folder, run only one of the two."
         )
     lines += [
-        f"Values of {field} with a NUL or other non-character replaced, or cut to fit PostgreSQL: {count:,}."
+        f"Values of {field} in which a NUL became U+FFFD: {count:,}."
         for field, count in restored.altered.items()
     ]
     return lines
