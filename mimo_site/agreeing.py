@@ -33,7 +33,7 @@ class Member:
 def members() -> list[Member]:
     with redis_client() as client:
         entries = [client.get(key) for key in client.scan_iter(_entry("*"), count=1000)]
-    return sorted((Member(**json.loads(entry)) for entry in entries if entry), key=lambda each: each.name)  # type: ignore[arg-type]
+    return sorted((Member(**json.loads(entry)) for entry in entries if entry), key=lambda each: each.name)
 
 
 def require_agreement(others: list[Member]) -> None:

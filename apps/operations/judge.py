@@ -1,5 +1,6 @@
 """The judge's calls and tokens."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from typing import Any
@@ -26,7 +27,7 @@ class Tally:
     def tokens(self) -> tuple[int | None, int | None]:
         return self.tokens_in, self.tokens_out
 
-    def add(self, row: dict[str, Any]) -> None:
+    def add(self, row: Mapping[str, Any]) -> None:
         self.callers[row["caller"]] = self.callers.get(row["caller"], 0) + row["calls"]
         for name in ("calls", "failures", "unfinished", "unmeasured", "tokens_in", "tokens_out"):
             if row[name] is not None:
@@ -55,7 +56,7 @@ def usage() -> Usage:
         .order_by("-day", "model", "caller")
     )
     found = Usage()
-    for row in map(dict, rows):
+    for row in rows:
         found.by_model.setdefault(row["model"], Tally()).add(row)
         found.by_day.setdefault((row["day"], row["model"]), Tally()).add(row)
     return found
