@@ -7,6 +7,7 @@ import subprocess
 import docker
 import psutil
 import pytest
+import requests.certs
 from django.test import override_settings
 
 from apps.sandboxes.engine import discovery, private
@@ -14,6 +15,7 @@ from tests.support import rows, toys
 from tests.support.console import Console
 from tests.support.needs import eventually, free_port, missing
 from tests.support.solver import Solver
+from tests.support.team import at_once
 
 pytestmark = pytest.mark.full
 
@@ -97,4 +99,22 @@ def test_a_terminal_ends_with_its_shell_and_leaves_no_connection(server):
     assert tunnels() == before + 2
     tab.socket.send(b"exit\r")
     eventually(lambda: solver.get("status/").json()["terminals"] == [1] and tunnels() == before)
+    solver.post("give-up/")
+
+
+def test_a_teams_web_process_reaches_a_workers_engine_with_its_own_certificates(server, team, toy_image):
+    worker, (trusted, stranger) = team.workers[0], team.web
+    worker.environment |= {name: value for name, value in server.environment.items() if "DOCKER_" in name}
+    team.configure(REQUESTS_CA_BUNDLE=requests.certs.where())  # which does not know the engine's authority
+    trusted.environment["MIMO_ENGINE_CERTS"] = server.environment["DOCKER_CERT_PATH"]
+    team.python("from tests.support import toys; toys.code_task()")
+    at_once(lambda start: start(), [worker.work, trusted.serve])
+    solver = Solver(trusted, "solver").start("toy-code")
+
+    (engine,) = team.rows("SELECT address FROM sandboxes_engine")
+    assert engine.address == server.environment["DOCKER_HOST"].replace("tcp://", "https://")
+    assert solver.terminal().ask("$((6 * 7))") == "42"
+    assert b"def add" in solver.get("download/", path="calc.py").content
+    solver.console = stranger.serve()
+    assert "Set MIMO_ENGINE_CERTS" in solver.get("files/").text
     solver.post("give-up/")

@@ -5,6 +5,7 @@ import os
 import socket
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import docker
 import docker.errors
@@ -23,6 +24,13 @@ PRIVATE_FOLDER = Path("/var/lib/mimo-console/engine")
 PROBE_SECONDS = 5
 
 
+class _Client(docker.APIClient):
+    def merge_environment_settings(self, *request: Any) -> Any:  # type: ignore[override]
+        """REQUESTS_CA_BUNDLE would replace the engine's authority, and no proxy carries a terminal."""
+        self.trust_env = False
+        return super().merge_environment_settings(*request)
+
+
 @dataclass(frozen=True)
 class Address:
     url: str
@@ -30,7 +38,7 @@ class Address:
     tls: TLSConfig | None = None
 
     def connect(self, timeout: int, version: str | None = None) -> docker.APIClient:
-        client = docker.APIClient(
+        client = _Client(
             self.url,
             version=version,
             timeout=timeout,
