@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from apps.decoding import as_text
-from apps.episodes import documents, events, lifecycle
+from apps.episodes import documents, events
 from apps.episodes.documents import Document
 from apps.episodes.models import Episode
-from apps.episodes.workspace import Workspace, look_into
+from apps.episodes.workspace import Workspace, read_in, work_in
 from apps.families import set_up_of
 from apps.jobs.errors import Failure
 from apps.jobs.outages import if_there_is_room
@@ -135,10 +135,8 @@ def _write(
 
 @contextmanager
 def _call(episode: Episode, name: str, **arguments: Any) -> Iterator[tuple[Workspace, dict[str, Any]]]:
-    bookkeeping = if_there_is_room if name == "view" else nullcontext
-    with bookkeeping():
-        lifecycle.mark_present(episode)
-    workspace = look_into(episode)
+    reads = name == "view"
+    workspace = read_in(episode) if reads else work_in(episode)
     arguments = {key: as_text(each) if isinstance(each, str) else each for key, each in arguments.items()}
     logged: dict[str, Any] = {"name": name, "arguments": arguments, "output": "", "error": False}
     try:
@@ -146,5 +144,5 @@ def _call(episode: Episode, name: str, **arguments: Any) -> Iterator[tuple[Works
     except Failure as failure:
         events.log(episode, "tool", **{**logged, "output": as_text(str(failure)), "error": True})
         raise
-    with bookkeeping():
+    with if_there_is_room() if reads else nullcontext():
         events.log(episode, "tool", **logged)

@@ -8,6 +8,7 @@ from typing import Any
 from apps.episodes import documents, events, lifecycle
 from apps.episodes.models import Episode, State
 from apps.episodes.transitions import announce, require
+from apps.jobs.outages import if_there_is_room
 from apps.sandboxes import files, lost_shell
 from apps.sandboxes.box import MIB, Entry, Result
 from apps.sandboxes.engine.connection import using
@@ -64,6 +65,13 @@ def work_in(episode: Episode) -> Workspace:
     return look_into(episode)
 
 
+def read_in(episode: Episode) -> Workspace:
+    """For the solver's own reading, which a full disk does not prevent."""
+    with if_there_is_room():
+        lifecycle.mark_present(episode)
+    return look_into(episode)
+
+
 def upload(episode: Episode, path: str, content: bytes, *, overwrite: bool) -> None:
     workspace = work_in(episode)
     files.write(workspace.box, workspace.resolve(path), content, files.ANY if overwrite else files.ABSENT)
@@ -77,9 +85,10 @@ def refuse_oversized(size: int) -> None:
 
 
 def download(episode: Episode, path: str) -> bytes:
-    workspace = work_in(episode)
+    workspace = read_in(episode)
     content = files.read(workspace.box, workspace.resolve(path))
-    events.log(episode, "downloaded", path=path)
+    with if_there_is_room():
+        events.log(episode, "downloaded", path=path)
     return content
 
 

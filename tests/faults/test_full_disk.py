@@ -122,13 +122,14 @@ def test_the_browser_keeps_the_text_and_saves_it_when_there_is_room(site, promis
     saved = composer.get("piece/").json()["text"]
     with full_disk(site):
         desk.type("% with no room")
-        page.get_by_label("Notes", exact=True).fill("No room")
+        desk.tab("Notes").click()
+        page.locator("#notes").fill("No room")
         expect(page.locator("#notes-state")).to_have_text(f"Not saved. {FULL}")
         page.reload()
         expect(desk.editor).to_contain_text("% with no room")
         expect(desk.state).to_contain_text("Not saved")
         expect(page.locator("#answer-problem")).to_contain_text(FULL)
-        expect(page.get_by_label("Notes", exact=True)).to_have_value("No room")
+        expect(page.locator("#notes")).to_have_value("No room")
         other = page.context.new_page()
         other.goto(f"{site.url}/tasks/{CODE}/")
         other.get_by_role("button", name="Start").click()

@@ -11,6 +11,7 @@ from apps.episodes import events, workspace
 from apps.episodes.models import Episode
 from apps.episodes.views.replies import json_view
 from apps.episodes.workspace import Workspace
+from apps.jobs.outages import if_there_is_room
 from apps.previews import limits, reading, search
 from apps.previews.cache import Recent
 from apps.previews.limits import NoPreview
@@ -72,11 +73,12 @@ def listing(request: HttpRequest, episode: Episode) -> dict[str, Any]:
 def open_document(request: HttpRequest, episode: Episode) -> HttpResponse:
     """With `again`, the page is bringing an open document up to date, which is no act of the solver's."""
     path, again = request.GET.get("path", ""), "again" in request.GET
-    place = workspace.look_into(episode) if again else workspace.work_in(episode)
+    place = workspace.look_into(episode) if again else workspace.read_in(episode)
     preview = _read(episode, place, path)
     outline = preview.part("outline")
     if not again:
-        events.log(episode, "previewed", path=path)
+        with if_there_is_room():
+            events.log(episode, "previewed", path=path)
     body = b'{"key":"%b","outline":%b}' % (preview.key.encode(), outline)
     return HttpResponse(body, content_type="application/json")
 
