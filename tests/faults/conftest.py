@@ -4,19 +4,17 @@ from apps.sandboxes.engine import private
 from tests.faults.promises import Promises
 from tests.faults.site import Site
 from tests.support.needs import missing
-from tests.support.own_engine import OwnEngine
+from tests.support.private_engine import PrivateEngine
 
 
 @pytest.fixture(scope="package")
 def own_engine(engine, toy_image, helper_image, tmp_path_factory):
     if obstacle := private.obstacle():
         missing(f"A private engine cannot be started. {obstacle}")
-    own = OwnEngine(tmp_path_factory.mktemp("faults") / "engine")
+    own = PrivateEngine(tmp_path_factory.mktemp("faults") / "engine")
     try:
         own.start()
-        with own.client() as client:
-            for image in (toy_image, helper_image):
-                client.load_image(engine.get_image(image))
+        own.take_images(engine, [toy_image, helper_image])
         yield own
     finally:
         own.remove()

@@ -5,7 +5,7 @@ import pytest
 from apps.sandboxes.engine import private
 from tests.setup.registry import Registry
 from tests.support.needs import missing
-from tests.support.own_engine import remove_engine
+from tests.support.private_engine import remove_engine
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from apps.sandboxes.engine import connection, discovery, private
 from apps.sandboxes.errors import NoEngine
 from tests.support.console import Console
 from tests.support.needs import eventually
-from tests.support.own_engine import kill_engine
+from tests.support.private_engine import kill_engine
 
 START = "from apps.sandboxes.engine import private as p; p.ensure_running(create=True); print(p.process_id())"
 

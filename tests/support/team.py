@@ -16,10 +16,10 @@ from django.test import override_settings
 from psycopg.rows import namedtuple_row
 
 from apps.sandboxes import local_images
-from apps.sandboxes.engine import discovery, private
+from apps.sandboxes.engine import private
 from tests.support.console import Console
-from tests.support.engine import HOME_LABEL
 from tests.support.needs import ROOT, eventually, missing
+from tests.support.private_engine import PrivateEngine
 
 NAMES = ("east", "west")
 SMALL_IMAGE = local_images.HELPER_BASE  # the smallest that there is. It has Python, and no git
@@ -28,53 +28,6 @@ SMALL_IMAGE = local_images.HELPER_BASE  # the smallest that there is. It has Pyt
 def at_once(function, things):
     with ThreadPoolExecutor(len(things)) as pool:
         return list(pool.map(function, things))
-
-
-class PrivateEngine:
-    """It listens at a place that follows from its folder. A worker starts it."""
-
-    def __init__(self, folder):
-        self.folder = folder
-        with self._chosen():
-            self.address, self._run = discovery.private_address(), discovery.private_run_folder()
-
-    def _chosen(self):
-        return override_settings(MIMO_ENGINE_DIR=str(self.folder))
-
-    def client(self):
-        return self.address.connect(timeout=600)
-
-    def take_images(self, source, tags):
-        """Copies keep their ids, as images do that two engines pull from one registry."""
-        with self.client() as client:
-            had = {tag for image in client.images() for tag in image["RepoTags"] or ()}
-            if lacking := sorted(set(tags) - had):
-                with source.get(
-                    f"{source.base_url}/images/get", params={"names": lacking}, stream=True
-                ) as tar:
-                    tar.raise_for_status()
-                    assert not any("error" in event for event in client.load_image(tar.iter_content(2**20)))
-
-    def containers(self):
-        with self.client() as client:
-            return {each["Names"][0][1:] for each in client.containers(all=True)}
-
-    def empty(self):
-        if self.address.api_version():
-            with self.client() as client:
-                for container in client.containers(all=True, filters={"label": HOME_LABEL}):
-                    client.remove_container(container, force=True)
-
-    def stop(self):
-        with self._chosen():
-            private.stop()
-
-    def remove(self):
-        self.empty()
-        self.stop()
-        subprocess.run(["umount", "--lazy", self.folder / "data"], capture_output=True)
-        for folder in (self._run, self.folder):
-            shutil.rmtree(folder, ignore_errors=True)
 
 
 class Worker(Console):
