@@ -12,7 +12,7 @@ from apps.accounts.models import User
 from mimo_site.postgres import base, migrating
 from tests.postgres.together import together
 from tests.support.console import Console
-from tests.support.needs import eventually, free_port
+from tests.support.needs import eventually
 from tests.support.switching import POOL
 
 
@@ -101,9 +101,11 @@ def test_a_writer_gives_up_waiting_and_can_write_later(annotator, database_url, 
     assert transaction.atomic(rename)(annotator, "late") == 1
 
 
-def test_a_server_that_is_not_there_is_named_with_the_remedy(db):
-    connection.settings_dict["PORT"] = port = free_port()
-    with pytest.raises(SystemExit, match=f"(?s){port}.*DATABASE_URL"), migrating.schema_lock():
+def test_a_database_that_cannot_hold_chinese_is_refused(db, postgres):
+    with psycopg.connect(postgres.url("postgres"), autocommit=True) as server:
+        server.execute("CREATE DATABASE latin TEMPLATE template0 ENCODING 'LATIN1' LOCALE 'C'")
+    connection.settings_dict["NAME"] = "latin"
+    with pytest.raises(SystemExit, match=r"LATIN1.*UTF8"), migrating.schema_lock():
         pass
 
 
