@@ -24,6 +24,7 @@ def test_episodes_are_spread_over_the_engines_and_each_is_graded_once_where_its_
     assert near.ask("$word") == "shared"
     ada.console = team.web[1]
     far = ada.terminal()
+    far.until("<>shared</>")  # a new tab is shown what came before
     assert far.ask(f"$({tasks.SOLVE}; echo $word-too)") == "shared-too"
     near.until("shared-too")
     assert ada.get("download/", path="answer").content == b"42\n"
