@@ -47,6 +47,7 @@ def server(engine, toy_image, tmp_path_factory):
         "DOCKER_HOST": f"tcp://127.0.0.1:{port}",
         "DOCKER_TLS_VERIFY": "1",
         "DOCKER_CERT_PATH": str(folder),
+        "REQUESTS_CA_BUNDLE": requests.certs.where(),  # which is for other hosts
     }
     console = Console(folder / "home", **tls).migrated()
     try:
