@@ -16,6 +16,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import django
+
 from apps.sandboxes import local_images
 from apps.sandboxes.engine import connection, private
 from benchmarks.terminal import recorded, run
@@ -30,7 +32,7 @@ TYPISTS, SECONDS, KEY_GAP_SECONDS = 50, 30, 0.2
 KEY = "Z"  # which is in no prompt
 TARGET_MS, TARGET_MB = 50, 400
 # Each grade runs its tests over and over for a while, so grades also begin and end as keys are timed.
-TEST_SECONDS, SUBMISSIONS = 12, 10
+TEST_SECONDS, SUBMISSIONS = 12, 12
 RUNNER = f"bash -c 'while python3 -m pytest || exit; [ $SECONDS -lt {TEST_SECONDS} ]; do :; done'"
 FLOOD = b"yes " + b"y" * 76
 LEAST_FLOOD = 1e6  # bytes in every second
@@ -40,16 +42,19 @@ LOOK_SECONDS = 0.1
 
 def echo_under_load() -> list[dict[str, Any]]:
     spawn = multiprocessing.get_context("spawn")
-    with _crowd() as (console, typists, flooder, authors), ProcessPoolExecutor(2, spawn) as others:
-        list(others.map(time.sleep, [1, 1]))  # their start-up is no part of the load
-        terminals = [_terminal(typist) for typist in typists]
-        pages = [Wire(console.port, f"/ws{typist.episode}", typist.cookie) for typist in typists]
+    with (
+        _crowd() as (console, typists, flooder, authors),
+        ProcessPoolExecutor(2, spawn, django.setup) as others,
+    ):
+        list(others.map(_warm_up, range(2)))
         with ThreadPoolExecutor(len(authors)) as pool:
             list(pool.map(lambda author: author.post("submit/").raise_for_status(), authors))
-        eventually(lambda: _grades(console).get("queued", 0) >= SUBMISSIONS - 4, 300)
+        eventually(lambda: sum(_grades(console).values()) == SUBMISSIONS, 300)
+        terminals = [_terminal(typist) for typist in typists]
+        pages = [Wire(console.port, f"/ws{typist.episode}", typist.cookie) for typist in typists]
         start = time.monotonic() + 2
         flood = others.submit(_flood, console.port, flooder.episode, flooder.cookie, start)
-        grading = others.submit(_watch_grades, console, start)
+        grading = others.submit(_watch_grades, console.home, start)
         times, typed = _type(terminals, pages, start)
         rates, busy = flood.result(), grading.result()
         _require(min(rates) >= LEAST_FLOOD, f"The flood fell to {min(rates):,} bytes in one second.")
@@ -76,6 +81,11 @@ def echo_under_load() -> list[dict[str, Any]]:
             "detail": detail,
         }
     ]
+
+
+def _warm_up(number: int) -> None:
+    """Starting a process and importing this module are no part of the load."""
+    time.sleep(2)
 
 
 def _type(terminals: list[Ours], pages: list[Wire], start: float) -> tuple[list[float], list[int]]:
@@ -121,7 +131,8 @@ def _flood(port: int, episode: str, cookie: str, start: float) -> list[int]:
     return rates
 
 
-def _watch_grades(console: Console, start: float) -> float:
+def _watch_grades(home: Path, start: float) -> float:
+    console = Console(home)
     time.sleep(max(start - time.monotonic(), 0))
     both = []
     while time.monotonic() < start + SECONDS:
