@@ -7,6 +7,7 @@ import asyncio
 import gc
 import hashlib
 import socket
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -33,6 +34,8 @@ from mimo_site.bodies.limits import MESSAGE_LIMIT
 from mimo_site.sqlite.base import pooling
 
 HANDSHAKE_SECONDS = 20  # a server that has just started, on a busy machine, can need more than the usual 5
+# A keystroke waits this long for a busy thread after each of its six system calls. Python's own is 5 ms.
+SWITCH_SECONDS = 0.0005
 YOUNG_OBJECTS = 20_000  # between collections. At Python's 700, a large page searches its own rows many times
 
 
@@ -44,6 +47,7 @@ def serve(host: str, port: int, on_ready: Callable[[], None]) -> None:
         return Deferred.fromFuture(asyncio.ensure_future(recorder.stop(), loop=twisted_loop))
 
     _settle_memory()
+    sys.setswitchinterval(SWITCH_SECONDS)
     notices.relay_to(twisted_loop)
     recording = twisted_loop.create_task(recorder.run(name))
     reactor.addSystemEventTrigger("before", "shutdown", stop_recording)  # type: ignore[arg-type]

@@ -114,7 +114,8 @@ def _idle(episode: Episode) -> bool:
 
 def match_sandboxes() -> None:
     unsettled = Q(state__in=WANTED) | Q(ended_at__isnull=False)
-    episodes = list(_at_hand().filter(unsettled, sandbox__isnull=False, sandbox__removed_at=None))
+    holding = _at_hand().filter(unsettled, sandbox__isnull=False, sandbox__removed_at=None)
+    episodes = list(holding.select_related("sandbox"))
     if not episodes:
         return
     try:

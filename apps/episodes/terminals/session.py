@@ -9,6 +9,7 @@ from typing import cast
 
 from apps.episodes.loop import off_loop, routine_write
 from apps.episodes.terminals import chunks, leases, marks, recording
+from apps.episodes.terminals.pacing import pace
 from apps.episodes.terminals.recording import Frame, Recording
 from apps.episodes.terminals.screen import Screen
 from apps.episodes.terminals.tabs import Connection
@@ -48,7 +49,7 @@ class Session(asyncio.Protocol):
         self._offer: leases.Offer | None = None
         self._printed_at = time.monotonic()
         self._seamless = connection.seamless and bool(connection.recent_output)
-        self._allowed = self._leaving = False
+        self._connected = self._allowed = self._leaving = False
         self.ended = False
         if connection.recent_output and not connection.seamless:
             mark = (marks.EXITED, "") if connection.new_shell else (marks.CUT,)
@@ -84,6 +85,7 @@ class Session(asyncio.Protocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
+        self._connected = True
 
     def data_received(self, data: bytes) -> None:
         for viewer in self._viewers:
@@ -93,6 +95,13 @@ class Session(asyncio.Protocol):
         self._recording.add(recording.OUTPUT, data)
         if self._recording.is_large:
             self._store_now.set()
+        if self._connected and (rest := pace.rest(self.terminal.pk, len(data))):
+            self._transport.pause_reading()
+            asyncio.get_running_loop().call_later(rest, self._read_again)
+
+    def _read_again(self) -> None:
+        if not (self._leaving or self.ended):
+            self._transport.resume_reading()
 
     def connection_lost(self, error: Exception | None) -> None:
         self.end()
@@ -156,6 +165,7 @@ class Session(asyncio.Protocol):
     def _write(self, data: bytes) -> None:
         self._transport.write(data)
         self._recording.add(recording.INPUT, data)
+        pace.note_key(self.terminal.pk)
 
     def resize(self, viewer: Viewer, columns: int, rows: int) -> None:
         if viewer in self._viewers and (columns, rows) != self._size:
@@ -196,7 +206,7 @@ class Session(asyncio.Protocol):
             logger.exception("Terminal %s could not be handed over", self.terminal.pk)
         finally:
             self._leaving = False
-            self._transport.resume_reading()
+            self._read_again()
 
     async def _store(self) -> None:
         write = off_loop if self._recording.is_large or self.ended or self._leaving else routine_write
