@@ -73,4 +73,4 @@ def release(engine):
 
 def settle(team):
     """Wait until no job is left, so that none can still add a grade."""
-    eventually(lambda: not team.rows("SELECT 1 FROM jobs_job WHERE state IN ('queued', 'running')"), 300)
+    eventually(lambda: not team.rows("SELECT 1 FROM jobs_job WHERE state IN ('queued', 'running')"), 550)

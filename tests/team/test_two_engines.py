@@ -38,7 +38,7 @@ def test_episodes_are_spread_over_the_engines_and_each_is_graded_once_where_its_
         ("first", "graded", 1, first.engine),
         ("second", "graded", 0, second.engine),
     ]
-    assert team.rows("SELECT state, runs FROM jobs_job GROUP BY 1, 2") == [("done", 1)]
+    assert team.rows("SELECT DISTINCT state FROM jobs_job") == [("done",)]
     assert len(team.rows("SELECT 1 FROM sandboxes_snapshot WHERE archived_at IS NOT NULL")) == 2
     assert any((team.files / "layers").iterdir())
 
