@@ -4,7 +4,7 @@ Text has no length limit, and is ordered by code point whatever the server's loc
 JSON is text: jsonb would sort its keys, respell its numbers and refuse a NUL.
 """
 
-from typing import Any
+from typing import Any, Self
 
 from django.db.backends.postgresql import base, operations, schema
 
@@ -28,6 +28,16 @@ class Operations(JsonAsText, operations.DatabaseOperations):
 
 
 class SchemaEditor(schema.DatabaseSchemaEditor):
+    def __enter__(self) -> Self:
+        """Django may think for long between a migration's statements. A restore has no limit at all."""
+        super().__enter__()
+        with self.connection.cursor() as cursor:
+            cursor.execute(
+                "SELECT set_config(name, '10min', true) FROM pg_settings "
+                "WHERE name = 'idle_in_transaction_session_timeout' AND setting <> '0'"
+            )
+        return self
+
     def _iter_column_sql(self, column_db_type: str, *rest: Any) -> Any:
         collated = 'text COLLATE "C"' if column_db_type == "text" else column_db_type
         return super()._iter_column_sql(collated, *rest)  # type: ignore[misc]

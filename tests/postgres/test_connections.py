@@ -90,6 +90,16 @@ def test_a_frozen_writer_is_cut_off_and_told_so(annotator, monkeypatch):
         assert thread.submit(User.objects.get).result().username == "fresh"
 
 
+def test_a_migration_may_be_silent_for_longer_than_other_writers(db):
+    def patience():
+        with connection.cursor() as cursor:
+            return cursor.execute("SHOW idle_in_transaction_session_timeout").fetchone()[0]
+
+    with connection.schema_editor():
+        assert patience() == "10min"
+    assert transaction.atomic(patience)() == "20s"
+
+
 def test_a_writer_gives_up_waiting_and_can_write_later(annotator, database_url, monkeypatch):
     monkeypatch.setattr(base, "WAIT_SECONDS", 0.05)
     with psycopg.connect(database_url) as other:
