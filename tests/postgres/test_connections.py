@@ -90,7 +90,9 @@ def test_a_frozen_writer_is_cut_off_and_told_so(annotator, monkeypatch):
         assert thread.submit(User.objects.get).result().username == "fresh"
 
 
-def test_a_migration_may_be_silent_for_longer_than_other_writers(db):
+def test_a_migration_may_be_silent_for_longer_than_other_writers(db, monkeypatch):
+    monkeypatch.setattr(base, "SILENT_SECONDS", 20)  # --postgres lifts the limit
+
     def patience():
         with connection.cursor() as cursor:
             return cursor.execute("SHOW idle_in_transaction_session_timeout").fetchone()[0]
