@@ -7,7 +7,7 @@ from pathlib import Path
 
 from django.apps.registry import Apps
 from django.core.exceptions import ValidationError
-from django.db import DatabaseError
+from django.db import DatabaseError, transaction
 
 from apps.jobs.errors import Failure
 from apps.jobs.progress import Progress, silent
@@ -62,6 +62,7 @@ def _restore(reader: Reader, progress: Progress, take_over: bool) -> Restored:
         saved: list[str] = []
         undo.callback(files.delete, saved)
         with schema.all_or_nothing():
+            transaction.on_commit(undo.pop_all)  # first, as what else runs then may yet fail
             schema.require_empty()
             progress("Making the tables")
             then = schema.start_at(reader.manifest.migrations)
@@ -75,7 +76,6 @@ def _restore(reader: Reader, progress: Progress, take_over: bool) -> Restored:
                     archive.store(snapshot)
             if not take_over:
                 restored.ended_episodes = part_from_original()
-        undo.pop_all()
     return restored
 
 

@@ -77,7 +77,8 @@ def load(model: Model, names: list[str], lines: Iterable[bytes], altered: Counte
 
 
 def _batches(lines: Iterable[bytes]) -> Iterator[list[bytes]]:
-    batch, size = [], 0
+    batch: list[bytes] = []
+    size = 0
     for line in lines:
         batch.append(line)
         if (size := size + len(line)) > MIB:

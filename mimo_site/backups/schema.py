@@ -41,7 +41,10 @@ def read_snapshot() -> Iterator[None]:
         _allow_pauses()
         yield
     finally:
-        connection.close() if connection.errors_occurred else _run("ROLLBACK")
+        if connection.errors_occurred:
+            connection.close()
+        else:
+            _run("ROLLBACK")
 
 
 @contextmanager
@@ -92,7 +95,7 @@ def carry_on(then: Apps) -> None:
 
 
 def _migrate(wanted: set[Migration]) -> Apps:
-    def settle(action: str, *details: object) -> None:
+    def settle(action: str, migration: object = None, fake: object = False) -> None:
         # PostgreSQL alters no table that has checks outstanding, and no commit comes to run them.
         if action == "apply_success" and connection.vendor == "postgresql":
             connection.check_constraints()
