@@ -75,8 +75,10 @@ def start_at(migrations: list[Migration]) -> Apps:
     """Replace the console's tables with empty ones as they were after these migrations."""
     ours = [model._meta.db_table for model in apps.get_models(include_auto_created=True)]
     cascade = " CASCADE" if connection.vendor == "postgresql" else ""
+    present = connection.introspection.table_names()
     for table in (*DERIVED, *ours, MigrationRecorder.Migration._meta.db_table):
-        _run(f"DROP TABLE IF EXISTS {connection.ops.quote_name(table)}{cascade}")
+        if table in present:
+            _run(f"DROP TABLE {connection.ops.quote_name(table)}{cascade}")
     then = _migrate(set(migrations))
     for model in rows.tables(then).values():  # a migration may have added rows, which the archive has too
         _run(f"DELETE FROM {connection.ops.quote_name(model._meta.db_table)}")
