@@ -50,6 +50,15 @@ def test_past_its_budget_a_recording_thins_output_and_keeps_all_input():
     assert [(frame.kind, len(frame.data)) for frame in spent.take()][::2] == [(INPUT, 4), (OUTPUT, 65536)]
 
 
+def test_endless_input_ends_the_recording_with_a_mark():
+    spent = Recording(0, recording.TOTAL_LIMIT - 100)
+    spent.add(INPUT, b"x" * 100)
+    assert b"ends here, at its limit of 256 MB" in spent.take()[-1].data
+    spent.add(INPUT, b"x")
+    spent.add(OUTPUT, b"x")
+    assert spent.take() == []
+
+
 def test_endless_output_stops_being_recorded_until_somebody_types():
     spent = Recording(0, recording.FULL_BUDGET + recording.THIN_BUDGET)
     spent.add(OUTPUT, b"y" * 10**6)

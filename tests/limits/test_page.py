@@ -42,6 +42,8 @@ FIGURES = {
     "Open terminals": [tabs.MOST_TERMINALS],
     "Input that a terminal has not read": [session.INPUT_LIMIT],
     "A terminal's recording": [recording.FULL_BUDGET],
+    "A thinned recording": [recording.THIN_BUDGET],
+    "A recording in all, with input": [recording.TOTAL_LIMIT],
     "A submission": [settings.MIMO_SANDBOX_DISK_MB * 2**20],
     "A knowledge-work workspace, and the systems' folder": [frozen.SIZE_LIMIT, frozen.MOST_FILES],
     "The diff": [changes.MOST_FILES, changes.FILE_LIMIT, changes.TOTAL_LIMIT],

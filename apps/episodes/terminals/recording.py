@@ -21,8 +21,10 @@ FULL_BUDGET = 64 * MIB  # of one terminal, recorded whole
 THIN_LIMIT = 64 * 1024  # after that, the last so many bytes of each second
 THIN_BUDGET = 16 * MIB  # and after that much more, only just after a key
 ATTENTION_SECONDS = 10
+TOTAL_LIMIT = 256 * MIB  # with input, which a tab also sends by itself, in answer to a program
 BUFFER_LIMIT = 16 * MIB  # if storage falls this far behind, older output gives way
 STORE_EARLY = 2 * MIB
+ENDED = f"\x1b[0m\r\n[The recording ends here, at its limit of {TOTAL_LIMIT // MIB} MB]\r\n".encode()
 
 
 class Frame(NamedTuple):
@@ -65,6 +67,8 @@ class Recording:
         self._heeded_until = -math.inf
 
     def add(self, kind: bytes, data: bytes) -> None:
+        if self._stored >= TOTAL_LIMIT:
+            return
         frame = Frame(time.monotonic() + self._offset, kind, data)
         if kind == OUTPUT:
             self._output.add(frame, BUFFER_LIMIT if self._stored < FULL_BUDGET else THIN_LIMIT)
@@ -84,7 +88,9 @@ class Recording:
         ):
             return []
         frames = list(heapq.merge(self._others, self._output.frames(), key=lambda frame: frame.time))
-        self._stored += self._output.size
+        self._stored += sum(HEADER.size + len(frame.data) for frame in frames)
+        if frames and self._stored >= TOTAL_LIMIT:
+            frames.append(Frame(frames[-1].time, OUTPUT, ENDED))
         self._output, self._others = Latest(), []
         return frames
 
