@@ -13,10 +13,12 @@ from urllib.parse import unquote
 
 from daphne.http_protocol import WebRequest
 from django.db import Error as DatabaseError
+from django.http import HttpResponse
 
 from apps.accounts import api_tokens
 from apps.accounts.sockets import cookie_user
 from apps.episodes.loop import off_loop
+from apps.jobs.outages import is_disk_full
 from apps.sandboxes.box import MIB
 from mimo_site.bodies import limits, refusals
 
@@ -52,7 +54,7 @@ class Intake:
                 self._request.content.write(data)
                 self._request.content.flush()
             except OSError:
-                self._refuse(refusals.NO_ROOM, "no_room", 507)
+                self._refuse(refusals.no_room(self._header(b"Accept")))
 
     def _end(self, *request_line: bytes) -> None:
         request, self._whole = self._request, True
@@ -74,7 +76,7 @@ class Intake:
             address = self._request.channel._path.decode("latin-1")
             self._limit = limits.of_path(unquote(address.partition("?")[0]))
         if size > self._limit.most:
-            self._refuse(self._limit.refusal)
+            self._refuse(refusals.reply(self._header(b"Accept"), self._limit.refusal))
         elif is_first:
             self._request.transport.pauseProducing()
             self._asking = asyncio.ensure_future(self._ask_who())
@@ -88,17 +90,16 @@ class Intake:
             if self._request.transport is not None:
                 self._request.transport.resumeProducing()
         if not (is_known or self._whole or self._refused or self._request.channel is None):
-            self._refuse(refusals.SIGNED_OUT, "signed_out")
+            self._refuse(refusals.reply(self._header(b"Accept"), refusals.SIGNED_OUT, "signed_out"))
 
-    def _refuse(self, message: str, code: str = "too_large", status: int = 413) -> None:
+    def _refuse(self, response: HttpResponse) -> None:
         """What still arrives is dropped for a while: most clients read no answer until they have sent all."""
         request, self._refused = self._request, True
         with suppress(OSError):
             request.content.close()
         request.requestHeaders.removeHeader(b"Expect")
-        response = refusals.reply(self._header(b"Accept"), message, code, status)
         response["Content-Length"], response["Connection"] = len(response.content), "close"
-        status_line = f"HTTP/1.1 {status} {response.reason_phrase}\r\n"
+        status_line = f"HTTP/1.1 {response.status_code} {response.reason_phrase}\r\n"
         request.transport.write(status_line.encode() + response.serialize())
         asyncio.get_running_loop().call_later(LINGER_SECONDS, self._hang_up)
 
@@ -119,12 +120,33 @@ def reading_stored_bodies(application: Application) -> Application:
         if (body := scope.pop(BODY, None)) is None:
             await application(scope, receive, send)
             return
+        has_begun = False
+
+        async def reply(message: Message) -> None:
+            nonlocal has_begun
+            has_begun = True
+            await send(message)
+
         with body:
             await receive()  # Daphne's own, empty body
             body.seek(0)
-            await application(scope, lambda: receive() if body.closed else _next_part(body), send)
+            try:
+                await application(scope, lambda: receive() if body.closed else _next_part(body), reply)
+            except OSError as error:
+                if has_begun or not is_disk_full(error):
+                    raise
+                await _say_no_room(scope, send)
 
     return call
+
+
+async def _say_no_room(scope: Message, send: Any) -> None:
+    """Django copies the body before any of its middleware could answer."""
+    accept = dict(scope["headers"]).get(b"accept", b"").decode("latin-1")
+    response = refusals.no_room(accept)
+    headers = [(b"content-type", response["Content-Type"].encode())]
+    await send({"type": "http.response.start", "status": response.status_code, "headers": headers})
+    await send({"type": "http.response.body", "body": response.content})
 
 
 async def _next_part(body: IO[bytes]) -> Message:

@@ -23,6 +23,10 @@ def reply(accept: str, message: str, code: str = "too_large", status: int = 413)
     return JsonResponse({"error": message, "detail": message, "code": code}, status=status)
 
 
+def no_room(accept: str) -> HttpResponse:
+    return reply(accept, NO_ROOM, "no_room", 507)
+
+
 def too_many_files() -> str:
     return f"A request holds at most {settings.DATA_UPLOAD_MAX_NUMBER_FILES} files. Send fewer at a time."
 

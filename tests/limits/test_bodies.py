@@ -13,6 +13,7 @@ from websockets.exceptions import ConnectionClosed
 
 from apps.sandboxes.box import MIB
 from tests.support.console import Console
+from tests.support.disks import small_file_system
 from tests.support.needs import eventually
 from tests.support.solver import Solver
 
@@ -144,6 +145,17 @@ def test_an_abandoned_upload_leaves_no_file_open(server, chief):
         connection.send(bytes(30 * MIB))
         eventually(spooled)
     eventually(lambda: not spooled())
+
+
+@pytest.mark.full
+def test_a_body_for_which_there_is_no_room_is_refused_and_the_next_is_taken(console, tmp_path):
+    with small_file_system(tmp_path / "spool", 8) as spool:
+        console.environment["TMPDIR"] = str(spool)
+        person, address = Solver(console.serve(), "chief", "lead"), f"{console.url}/trajectories/import/"
+        for megabytes in (20, 6):  # too much to receive, and too much to hand on
+            reply = person.http.post(address, **form("a.zip", [bytes(MIB)] * megabytes))
+            assert reply.status_code == 507 and "no room" in reply.json()["error"]
+        assert person.http.post(address, **form("a.zip", [bytes(MIB)] * 3)).history
 
 
 @pytest.mark.full
