@@ -89,7 +89,7 @@ def adopt() -> None:
     found = [sandbox.pk for sandbox in unattended.filter(removed_at=None) if sandbox.container in present]
     strays = Sandbox.objects.exclude(engine__in=[engine.name for engine in members]).exclude(removed_at=None)
     if strays.exists():
-        held = {image.labels.get(names.SNAPSHOT) for image in images.labelled(names.ours())} - {None}
+        held = {name for image in images.labelled(names.ours()) if (name := image.labels.get(names.SNAPSHOT))}
         found += Snapshot.objects.filter(pk__in=held, sandbox__in=strays).values_list("sandbox", flat=True)
     Sandbox.objects.filter(pk__in=found).update(engine=connection.current())
 

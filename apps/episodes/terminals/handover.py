@@ -38,6 +38,6 @@ def offer(
                 time.sleep(LOOK_SECONDS)
             accepted = leases.withdraw(terminal_id, recorder)
     finally:
-        if not accepted and inherited.pop(terminal_id, None):
+        if not accepted and inherited.pop(terminal_id, None) is not None:
             attachment.socket.close()
     return attachment if accepted else None

@@ -58,16 +58,17 @@ def renew(
     if due.exists():
         due.update(lease_until=Now() + LEASE)
     began = time.monotonic()
-    held = _alive().filter(mine).exclude(lease_until=None).annotate(now=Now())
+    held = _alive().filter(mine).annotate(now=Now())
     return {
         pk: Lease(
             state == State.ACTIVE,
             began + (until - now).total_seconds(),
-            Offer(successor, since, began - (now - since).total_seconds()) if successor else None,
+            Offer(successor, since, began - (now - since).total_seconds()) if successor and since else None,
         )
         for pk, state, until, successor, since, now in held.values_list(
             "pk", "episode__state", "lease_until", "successor", "successor_since", "now"
         )
+        if until
     }
 
 

@@ -76,7 +76,7 @@ class Recorder:
         self._wanted[terminal_id] += not read_only
         try:
             while time.monotonic() < deadline and not self._stopping:
-                holder = self._exchange and await off_loop(leases.holder, terminal_id)
+                holder = await off_loop(leases.holder, terminal_id) if self._exchange else ""
                 if not (self._exchange and holder) or holder == self._name:
                     if session := await self._session(terminal_id, RETRY_SECONDS):
                         return LocalSeat(session, read_only=read_only)

@@ -25,7 +25,7 @@ PROBE_SECONDS = 5
 
 
 class _Client(docker.APIClient):
-    def merge_environment_settings(self, *request: Any) -> Any:  # type: ignore[override]
+    def merge_environment_settings(self, *request: Any) -> Any:
         """REQUESTS_CA_BUNDLE would replace the engine's authority, and no proxy carries a terminal."""
         self.trust_env = False
         return super().merge_environment_settings(*request)
