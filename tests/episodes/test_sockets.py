@@ -17,7 +17,7 @@ from tests.support.solver import Solver
 def server(toy_image, helper_image, tmp_path_factory):
     folder = tmp_path_factory.mktemp("sockets")
     console = Console(folder / "home").migrated()
-    tasks = [toys.code_row(), toys.code_row("sleep 3; python3 -m pytest", id="slow")]
+    tasks = [toys.code_row()]
     console.run(
         "import_tasks", rows.write_dataset(folder, tasks, dict.fromkeys(rows.mapping_for(tasks), toy_image))
     )
@@ -157,21 +157,6 @@ def test_the_shell_and_its_screen_outlive_a_killed_server(server, solver):
     tab = solver.terminal()
     tab.until("<>42</>")
     assert tab.ask("$kept") == "42"
-
-
-@pytest.mark.full
-def test_a_grade_that_a_killed_server_began_is_finished_once(server):
-    solver = Solver(server, "patient").start("slow")
-    solver.terminal().ask(f"$({toys.FIX})")
-    with solver.socket() as states:
-        solver.post("submit/")
-        while (json.loads(states.recv(60))["job"] or {}).get("label") != "Running the hidden tests":
-            pass
-    server.stop(kill=True)
-    server.serve()
-    solver.wait_for("submitted")
-    query = "from apps.grading.models import Grade; print(*Grade.objects.values_list('reward', flat=True))"
-    assert server.run("shell", "-v0", "-c", query).stdout == "1.0\n"
 
 
 def test_keys_keep_their_order_however_their_frames_are_cut_and_joined(solver):

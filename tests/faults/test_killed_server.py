@@ -26,7 +26,8 @@ def test_while_typing(site, promises, page):
     expect(page.locator("#connection")).to_have_text("Reconnecting…")
     expect(desk.state).to_contain_text("Not saved")
     desk.type("After.")
-    page.get_by_label("Notes", exact=True).fill("Typed with no server")
+    desk.tab("Notes").click()
+    page.locator("#notes").fill("Typed with no server")
     expect(page.locator("#notes-state")).to_contain_text("Not saved. The server does not answer.")
     assert site.process is None
 
