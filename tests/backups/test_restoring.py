@@ -104,6 +104,7 @@ def test_an_archive_from_before_the_later_migrations_is_upgraded(target, tmp_pat
     members = with_rows("jobs.job", lambda rows: [{name: row[name] for name in FIRST_FIELDS} for row in rows])
     said = json.loads(members["manifest.json"])
     said["tables"]["jobs.job"]["fields"] = FIRST_FIELDS
+    del said["tables"]["jobs.lease"]
     said["migrations"] = [[app, name] for app, name in said["migrations"] if app != "jobs" or name < "0002"]
     pack(tmp_path / "old.zip", saying(members, **said))
     target.run("restore", tmp_path / "old.zip")
