@@ -43,9 +43,9 @@ def work(name: str, address: str, *, builds: bool, progress: Progress, stop: thr
 
     def get_ready() -> None:
         private.ensure_running(progress, create=True)
+        enrolment.adopt()
         for problem in build_images(progress) if builds else ():
             logger.warning("%s", problem)
-        enrolment.adopt()
         member.hindrance = ""
         member.report()
         progress(f"The worker of the engine {name} is ready. Web processes reach the engine at {address}")

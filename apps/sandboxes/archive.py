@@ -47,6 +47,10 @@ def store(snapshot: Snapshot) -> None:
     unique = settings.MIMO_TEAM and stored_bases.is_irreplaceable(snapshot.base)
     if unique and not stored_bases.is_stored(snapshot.base):
         stored_bases.store(snapshot.base)
+    mark_stored(snapshot)
+
+
+def mark_stored(snapshot: Snapshot) -> None:
     Snapshot.objects.filter(pk=snapshot.pk, archived_at=None).update(archived_at=timezone.now())
 
 

@@ -12,6 +12,7 @@ from django.core.files.storage import default_storage
 
 from apps.sandboxes import diffs
 from apps.sandboxes.box import MIB, Box, Entry, Result
+from apps.sandboxes.engine.connection import chosen, using
 from apps.sandboxes.errors import SandboxError
 from apps.sandboxes.models import Sandbox, Snapshot
 from apps.sandboxes.scratch import scratch
@@ -74,7 +75,7 @@ def _originals(sandbox: Sandbox, paths: list[bytes]) -> Entries:
     key = f"originals-{sandbox.pk}"
     known: Entries = cache.get(key, {})
     if wanted := [path for path in paths if path not in known]:
-        with scratch(sandbox.prepared_image, sandbox.limits) as original:
+        with using(chosen() or sandbox.engine), scratch(sandbox.prepared_image, sandbox.limits) as original:
             known |= _show(original, sandbox, wanted)
         cache.set(key, {path: known.get(path) for path in paths}, ORIGINALS_SECONDS)
     return known

@@ -18,7 +18,7 @@ from apps.jobs.station import here
 from apps.sandboxes import names
 from apps.sandboxes.engine import connection, containers, discovery, facts, images, remote
 from apps.sandboxes.errors import SandboxError
-from apps.sandboxes.models import Engine, Sandbox, Snapshot
+from apps.sandboxes.models import BaseImage, Engine, Sandbox, Snapshot
 
 REPORT_SECONDS = 4
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}")
@@ -92,6 +92,10 @@ def adopt() -> None:
         held = {name for image in images.labelled(names.ours()) if (name := image.labels.get(names.SNAPSHOT))}
         found += Snapshot.objects.filter(pk__in=held, sandbox__in=strays).values_list("sandbox", flat=True)
     Sandbox.objects.filter(pk__in=found).update(engine=connection.current())
+    own = BaseImage.objects.filter(engine=connection.current()).values("digest")
+    for base in BaseImage.objects.exclude(engine__in=[engine.name for engine in members]):
+        if images.find(base.digest):
+            BaseImage.objects.filter(pk=base.pk).exclude(digest__in=own).update(engine=connection.current())
 
 
 def mind_jobs() -> None:

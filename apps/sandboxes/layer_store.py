@@ -33,7 +33,8 @@ def take(image: str, wanted: set[str], largest: float) -> bool:
         for digest, content in layers.parts(stream, largest, settings.MIMO_HOME):
             if digest in wanted:
                 name = save_packed(f"layers/{digest.removeprefix('sha256:')}.tar.gz", content)
-                Layer.objects.get_or_create(pk=digest, defaults={"file": name})
+                if Layer.objects.get_or_create(pk=digest, defaults={"file": name})[0].file.name != name:
+                    default_storage.delete(name)  # another archive stored the layer meanwhile
                 wanted.remove(digest)
             if not wanted:
                 break

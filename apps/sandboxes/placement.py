@@ -101,6 +101,9 @@ def near(snapshot: Snapshot) -> Iterator[None]:
         name = next((each for each in hopeful if each and _has(each, snapshot)), "")
         if not name and best == home and not _can_travel(snapshot):
             name = home  # so that its absence is the error, and not a lack of the archive
+        holders = set() if name else _holding(digest=snapshot.base.digest)
+        if here.engine not in holders and best in holders and not connection.problem_of(best):
+            name = best  # the base need not be pulled, and may have vanished upstream
         if not (name := name or here.engine or best):
             raise NoEngine(remote.team_problem())
     with connection.using(name):

@@ -73,7 +73,7 @@ def _restore(reader: Reader, progress: Progress, take_over: bool) -> Restored:
             schema.carry_on(then)
             for snapshot in images.unarchived():
                 if archive.is_stored(snapshot):  # by the backup, after it had read the row
-                    archive.store(snapshot)
+                    archive.mark_stored(snapshot)
             if not take_over:
                 restored.ended_episodes = part_from_original()
     return restored

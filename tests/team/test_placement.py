@@ -13,7 +13,7 @@ from apps.jobs.models import Job, Lease
 from apps.jobs.queue import WAITING, enqueue
 from apps.jobs.station import here
 from apps.sandboxes import enrolment, live, placement
-from apps.sandboxes.engine import connection
+from apps.sandboxes.engine import connection, facts
 from apps.sandboxes.errors import NoEngine, SandboxesFull, UnknownEngine
 from apps.sandboxes.models import BaseImage, Engine, Sandbox, Snapshot
 from tests.support import rows
@@ -158,3 +158,22 @@ def test_a_chore_is_left_out_while_another_process_does_it_and_until_its_next_ro
     Lease.objects.update(until=LONG_AGO)
     leases.take_turn("tidying", 3600, lambda: done.append("next"))
     assert done == ["outer", "next"]
+
+
+def test_another_machines_disk_is_as_full_as_its_worker_says(monkeypatch):
+    monkeypatch.setattr(facts, "fixed", lambda: facts.Facts("", "", "", 1, 1, "", [], folder=None))
+    Engine.objects.filter(pk="west").update(free_bytes=100)
+    with connection.using("west"):
+        assert (facts.has_room(100), facts.has_room(101)) == (True, False)
+
+
+def test_a_snapshot_is_restored_where_its_base_is(task, monkeypatch):
+    monkeypatch.setattr(here, "engine", "west")
+    monkeypatch.setattr(connection, "problem_of", lambda name: "")
+    monkeypatch.setattr(placement, "_has", lambda engine, snapshot: False)
+    snapshot = submitted(task, "east", archived=True).snapshot
+    with placement.near(snapshot):
+        assert connection.current() == "east"
+    pulled("west")
+    with placement.near(snapshot):
+        assert connection.current() == "west"

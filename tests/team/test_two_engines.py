@@ -28,6 +28,7 @@ def test_episodes_are_spread_over_the_engines_and_each_is_graded_once_where_its_
     assert far.ask(f"$({tasks.SOLVE}; echo $word-too)") == "shared-too"
     near.until("shared-too")
     assert ada.get("download/", path="answer").content == b"42\n"
+    assert [file["path"] for file in ada.get("changes/").json()["files"]] == ["answer"]
 
     for solver in (ada, bo):
         solver.post("submit/").raise_for_status()

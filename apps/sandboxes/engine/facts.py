@@ -7,7 +7,10 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from django.conf import settings
+
 from apps.sandboxes.engine.connection import address, current, engine
+from apps.sandboxes.models import Engine
 
 LIMITS = {"MemoryLimit": "memory", "CpuCfsQuota": "CPU", "PidsLimit": "process"}
 
@@ -62,6 +65,8 @@ def fixed(name: str = "") -> Facts:
 
 
 def has_room(size: int) -> bool:
-    """True also where the disk cannot be seen."""
+    """Another machine's disk is as its worker last saw it. True also where nobody can see the disk."""
     free = fixed().free_bytes()
+    if free is None and settings.MIMO_TEAM:
+        free = Engine.objects.filter(pk=current()).values_list("free_bytes", flat=True).first()
     return free is None or free >= size
