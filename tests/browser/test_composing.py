@@ -39,15 +39,17 @@ def test_a_piece_is_composed_mended_played_and_submitted_and_nothing_is_lost(stu
     studio.answer("Replace")
     expect(editor).to_contain_text("[V:2] z6 | z6")
     expect(factors).to_contain_text("Gate fails")
-    expect(editor).to_be_focused()
-    keys.insert_text("A6")
-    keys.press("F2")
-    keys.insert_text("B6")
-    expect(editor).to_contain_text("[V:1] A6 | B6 | z6")
+    assert page.evaluate("getSelection().toString()") == "z6"
     studio.button("Submit").click()
     expect(studio.dialog).to_contain_text("reward of 0")
     studio.answer("Cancel")
-    editor.focus()
+    expect(studio.dialog).to_be_hidden()
+    editor.focus()  # which may or may not keep the selection
+    keys.press("Control+Home")
+    for bar in ("A6", "B6"):
+        keys.press("F2")
+        keys.insert_text(bar)
+    expect(editor).to_contain_text("[V:1] A6 | B6 | z6")
     for _ in range(3):
         keys.press("Control+z")
     expect(editor).to_have_text("% an idea")
