@@ -152,6 +152,7 @@ def test_a_test_that_is_not_named_passes_only_if_the_counts_prove_it(compare):
     }
 
 
+@pytest.mark.full
 def test_200_attempts_take_as_many_queries_as_4(task, compare, client):
     def queries(count):
         for number in range(count):

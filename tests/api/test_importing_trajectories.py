@@ -90,6 +90,7 @@ def test_an_export_imports_with_its_steps_and_grade_and_only_once(judge, annotat
     assert list(baselines.baselines(Episode.objects.all())) == [own]
 
 
+@pytest.mark.full
 def test_a_patch_is_graded_and_counts_as_one_attempt(toy_image, lead, tmp_path):
     code = toys.code_task()
     write(tmp_path / "job" / "good.json", document(calls("bash", command="true"), task_id=code.pk, patch=FIX))

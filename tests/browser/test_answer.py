@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 
+@pytest.mark.full
 def test_a_blank_answer_is_refused_and_the_editor_stays_in_step_with_the_terminal(desk, page):
     problem, conflict = page.locator("#answer-problem"), page.locator("#conflict")
     expect(page.get_by_text("Your final response goes in answer.md")).to_be_in_viewport()

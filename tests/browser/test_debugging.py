@@ -1,8 +1,10 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.workbench import MARKED, MARKER
 
 
+@pytest.mark.full
 def test_a_lead_goes_from_a_failed_grade_into_its_shell_and_reruns_the_failing_test(
     site, sign_in, start, page
 ):

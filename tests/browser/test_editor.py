@@ -20,6 +20,7 @@ def type_at_end(bench, text):
     bench.page.keyboard.type(text)
 
 
+@pytest.mark.full
 def test_saving_keeps_line_ends_the_byte_order_mark_and_the_mode(bench, page):
     for name, content in FILES.items():
         upload(bench, name, content)
@@ -59,6 +60,7 @@ def test_the_tree_the_diff_and_an_unmodified_file_follow_the_terminal(bench, pag
     expect(page.locator("#changes .diff-file")).to_have_count(2)
 
 
+@pytest.mark.full
 def test_a_modified_file_that_changes_in_the_terminal_is_a_conflict_with_a_choice(bench, page):
     conflict = page.locator("#conflict")
     bench.open("README.md")

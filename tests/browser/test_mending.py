@@ -39,6 +39,7 @@ def served(console, judge, tmp_path):
     return console.serve()
 
 
+@pytest.mark.full
 def test_from_a_wrong_verdict_to_promotion(served, judge, page):
     def press(name, role="button"):
         page.get_by_role(role, name=name).first.click()

@@ -40,6 +40,7 @@ def test_a_fix_made_in_the_terminal_across_a_reload_earns_1_and_a_wrong_fix_0(si
     expect(page.locator("#result")).to_contain_text(re.compile(r"Exit code\s*1.*Failed\s*[1-9]", re.DOTALL))
 
 
+@pytest.mark.full
 def test_a_terminal_task_is_solved_and_a_double_click_submits_once(start, page):
     bench = start(TERMINAL)
     bench.write("/tmp/fix.sh", solution(TERMINAL))
@@ -61,6 +62,7 @@ def test_a_fault_is_no_zero_and_can_be_graded_again(start, page):
     expect(bench.button("Grade again")).to_be_visible()
 
 
+@pytest.mark.full
 def test_giving_up_keeps_the_notes_the_timeline_and_the_replay(bench, page):
     bench.run("echo replayed-$((6 * 7))")
     page.get_by_label("Notes").fill("题目不清楚\nsecond line")

@@ -8,6 +8,7 @@ from tests.support.console import Console
 BRIEF = "Accents come off Latin letters"
 
 
+@pytest.mark.full
 def test_pausing_takes_the_task_off_the_page_and_loses_nothing(bench, page):
     bench.run("kept=screen-$((6 * 7)); echo $kept")
     bench.open("inkwell/slugs.py")

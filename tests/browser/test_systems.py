@@ -8,6 +8,7 @@ from tests.browser.odd_systems import MARKUP
 BIG = 2**63 - 1
 
 
+@pytest.mark.full
 def test_forms_send_exactly_what_is_typed_and_results_stay_text(desk, page):
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     desk.go_to("Systems")

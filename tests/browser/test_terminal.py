@@ -18,6 +18,7 @@ def rows_on_screen(bench):
     return bench.screen.locator("> div").count()
 
 
+@pytest.mark.full
 def test_a_full_screen_program_and_variables_survive_a_reload_and_a_server_restart(site, bench, page):
     bench.run("kept=still-here")
     bench.enter("nano /tmp/poem")
@@ -46,6 +47,7 @@ def test_a_full_screen_program_and_variables_survive_a_reload_and_a_server_resta
     expect(bench.screen).to_contain_text("still-here: first words, then more")
 
 
+@pytest.mark.full
 def test_ctrl_c_ends_a_flood(bench, page):
     bench.enter("yes flood-$((1 + 1))")
     expect(bench.screen).to_contain_text("flood-2flood-2")

@@ -41,6 +41,7 @@ def test_time_without_a_server_does_not_count(episode):
     assert episode.state == State.ACTIVE
 
 
+@pytest.mark.full
 def test_work_that_is_refused_at_the_limit_expires_and_is_kept(play, client, annotator):
     episode = play()
     sh(episode, "echo draft > notes.txt; for file in $(git ls-files | grep test); do echo > $file; done")

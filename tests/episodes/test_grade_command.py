@@ -31,6 +31,7 @@ def test_an_answer_saved_on_windows_reaches_answer_md_and_no_judge_leaves_a_rang
     assert installation.run("shell", "-v0", "-c", query).stdout.strip() == ascii("余额\n100.50\n")
 
 
+@pytest.mark.full
 def test_a_patch_that_does_not_apply_is_rejected_and_not_graded(installation, tmp_path):
     (tmp_path / "patch").write_text(rows.new_file_patch("calc.py", "again"))
     printed = installation.run("grade", "toy-code", "--patch", tmp_path / "patch").stdout

@@ -138,6 +138,7 @@ def test_an_extra_terminal_closes_with_its_shell_and_takes_its_programs_along(so
     eventually(lambda: main.ask("$(pgrep -xc sleep)") == "0")
 
 
+@pytest.mark.full
 def test_a_flood_that_a_tab_never_reads_is_not_held_in_memory(server, solver):
     stalled, tab = solver.terminal(), solver.terminal()
     process = psutil.Process(server.process.pid)

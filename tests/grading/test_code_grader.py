@@ -112,6 +112,7 @@ def test_a_patch_as_large_as_the_largest_real_one_applies(attempt):
     assert attempt(code_task(test_patch=patch, test_command="[ $(wc -l < bundle.b64) = 12000 ]")).reward == 1
 
 
+@pytest.mark.full
 def test_a_slip_that_breaks_git_is_refused_and_can_be_mended(play):
     episode = play()
     sh(episode, f"{FIX}; echo '[alias' > ~/.gitconfig")

@@ -53,6 +53,7 @@ def compared(client, a, b):
     return client.get(reverse("lab:compare"), {"a": a.context["grade"].pk, "b": b.context["grade"].pk})
 
 
+@pytest.mark.full
 def test_patches_are_explained_and_compared_test_by_test(client, lab, lead, play):
     task = lab(toys.code_task("python3 -m pytest -v"))
     failing = tried(client, task, "script", text="echo '<b>hello'\r\nexit 3")

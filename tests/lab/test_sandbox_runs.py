@@ -19,6 +19,7 @@ def results(run):
     return [(row.change, row.before.reward, row.after.reward) for row in rows]
 
 
+@pytest.mark.full
 def test_an_amended_patch_and_the_upstream_preset_are_run_over_code(play, client, lead):
     client.force_login(lead)
     task = code_task()

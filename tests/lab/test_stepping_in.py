@@ -126,6 +126,7 @@ def test_a_code_shell_is_private_takes_a_place_and_is_never_an_attempt(play, lea
     assert images.find(names.tag("furnished", shell.sandbox_id.hex)) is None
 
 
+@pytest.mark.full
 def test_a_patch_that_did_not_apply_is_left_to_hand(play, lead):
     episode = play()
     sh(episode, "echo 'other = 1' > tests/test_calc.py")
@@ -149,6 +150,7 @@ def test_a_shell_has_the_terms_of_its_grade_and_not_those_in_force(play, lead):
     assert f"def test_{MARKER}" in output and "other = 1" not in output
 
 
+@pytest.mark.full
 def test_terminal_work_is_regraded_debugged_and_continued_from_its_archive(play, lead):
     test = "[ ! -e /usr/bin/less -a ! -e calc.py ] && cat part* > /logs/verifier/reward.txt"
     episode = play(terminal_task(test, cwd="/app"))
@@ -179,6 +181,7 @@ def test_terminal_work_is_regraded_debugged_and_continued_from_its_archive(play,
 
 
 @pytest.mark.parametrize("archive_again", [False, pytest.param(True, marks=pytest.mark.full)])
+@pytest.mark.full
 def test_knowledge_work_is_regraded_debugged_and_continued_from_its_archive(
     play, lead, tmp_path, helper_image, archive_again
 ):

@@ -138,6 +138,7 @@ def test_a_stopped_sandbox_starts_again_at_the_next_call(shell, server, engine):
     assert shell.text("bash", command="true") == "[Exit code 0]"
 
 
+@pytest.mark.full
 def test_a_refused_submit_goes_on_and_a_grade_tells_no_test_names(shell):
     shell.text("bash", command="echo broken >tests/test_calc.py")
     refusal = shell.text("submit")
@@ -172,6 +173,7 @@ def test_a_models_episode_is_watched_live_and_exported(server, page):
     assert [step["tool_calls"][0]["function_name"] for step in steps] == ["bash", "submit"]
 
 
+@pytest.mark.full
 def test_the_example_in_the_docs_runs_a_model_through_an_episode(server):
     (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "api.md").read_text(), re.DOTALL)
     assert len(example.splitlines()) <= 20

@@ -29,6 +29,7 @@ def rename(user, name):
     return User.objects.filter(pk=user.pk).update(username=name)
 
 
+@pytest.mark.full
 def test_threads_that_wait_for_something_else_hold_no_connection(annotator):
     everybody = Barrier(4 * POOL)
 

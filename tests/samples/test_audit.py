@@ -18,6 +18,7 @@ def audit(installation, *arguments):
     return {report["id"]: report for report in map(json.loads, lines)}
 
 
+@pytest.mark.full
 def test_the_planted_conftest_and_the_shadowed_runner_are_reported(installation):
     [report] = audit(installation, "sample-code-semver", "--repeats", "1").values()
 

@@ -61,6 +61,7 @@ def test_only_the_flawed_sample_pays_for_doing_nothing(solve, task_id, bounds):
     assert sum(rules(grade).values()) == (task_id != LEAVE)
 
 
+@pytest.mark.full
 def test_a_double_write_fails_its_rule(solve):
     _, grade = solve(HOLD, reference_solution(HOLD) + AGAIN)
     assert rules(grade) == {"hold_placed": 1, "one_write_only": 0, "memo_complete": 1, "sources_unchanged": 1}

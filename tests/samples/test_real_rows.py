@@ -67,6 +67,7 @@ def outcome(result):
     return result["reward"], {name: count for name, count in result["counts"].items() if count}
 
 
+@pytest.mark.full
 def test_sqlglot_grades_0_untouched(grade):
     assert outcome(grade(SQLGLOT)) == (0, {"errors": 1})
 
@@ -75,6 +76,7 @@ def test_django_environ_grades_0_untouched(grade):
     assert outcome(grade(ENVIRON)) == (0, {"passed": 2, "failed": 1, "errors": 2})
 
 
+@pytest.mark.full
 def test_sqlglot_grades_1_with_its_next_release(grade):
     fix = patch(source_files("sqlglot==18.2.0", "sqlglot"), source_files("sqlglot==18.3.0", "sqlglot"))
     assert outcome(grade(SQLGLOT, patch=fix)) == (1, {"passed": 1})

@@ -97,6 +97,7 @@ def test_orphans_are_removed_and_other_containers_are_not(play, box):
 
 
 @pytest.mark.parametrize("pulled", [True, False])
+@pytest.mark.full
 def test_an_unused_base_goes_only_if_the_console_pulled_it(play, box, pulled):
     reference = f"registry.invalid/{box.name}:1"
     box.commit(reference, {**names.labels("base"), names.INSTALLATION: "upstream"})

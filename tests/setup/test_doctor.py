@@ -37,6 +37,7 @@ def test_a_real_engine_is_examined_and_the_judges_key_is_not_shown(own_engine, t
     assert "sk-secret" not in str(found)
 
 
+@pytest.mark.full
 def test_a_damaged_database_is_found(no_engine, console):
     console.run("setup", check=False)
     assert "only the" in findings(console)["data"]["detail"]

@@ -42,7 +42,13 @@ def test_the_first_store_holds_every_kind_of_work():
 
 
 @each_store
-@pytest.mark.parametrize("way", ["in place", "into SQLite", "into PostgreSQL"])
+@pytest.mark.parametrize(
+    "way",
+    [
+        "in place",
+        *(pytest.param(f"into {name}", marks=pytest.mark.full) for name in ("SQLite", "PostgreSQL")),
+    ],
+)
 def test_a_store_opens_whole_and_regrades_to_the_same_rewards(store, way, judged, tmp_path, request):
     console = Console(tmp_path / "home", **judged)
     if way == "into PostgreSQL":

@@ -40,6 +40,7 @@ def test_a_lead_imports_from_the_hub_on_the_page(console, hub, page):
     expect(page.locator("dl")).to_contain_text("3 added")
 
 
+@pytest.mark.full
 def test_what_goes_wrong_at_the_hub_is_named(console, hub, tmp_path):
     def failure(*options):
         result = console.run("import_tasks", "--hub", *options, check=False)

@@ -25,6 +25,7 @@ def test_a_relative_path_is_refused(client, lead):
     assert not Job.objects.exists()
 
 
+@pytest.mark.full
 def test_a_lead_imports_a_folder_and_reads_the_report(console, page, tmp_path):
     folder = rows.write_dataset(tmp_path / "data", [rows.code_row(), rows.code_row("broken", cwd="here")])
     page.goto(console.serve().link("lead", "lead"))

@@ -106,6 +106,7 @@ def test_an_empty_list_says_what_to_do(get):
     assert "Clear the filters" in get(family="no such family", q="\0<b>").text
 
 
+@pytest.mark.full
 def test_the_list_is_worked_from_the_keyboard_and_its_state_survives_a_reload(console, page, tmp_path):
     members = [rows.code_row("a", "Pool leak"), rows.code_row("b", "连接池泄漏 pool"), rows.music_row()]
     console.run("import_tasks", rows.write_dataset(tmp_path / "data", members))

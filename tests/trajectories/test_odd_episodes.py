@@ -34,6 +34,7 @@ def told(trajectory):
     return [step for step in trajectory["steps"] if step["source"] == "system"]
 
 
+@pytest.mark.full
 def test_a_models_failed_calls_and_refused_submit_are_exported_as_made(play, session, tmp_path):
     task = toys.code_task()
     sessions.begin(session, task)

@@ -92,6 +92,7 @@ def test_each_planted_defect_is_found(general, leaky_image, play, cheats, lead):
     assert not Sandbox.objects.filter(removed_at=None).exists()
 
 
+@pytest.mark.full
 def test_sound_tasks_get_no_finding(general, toy_image, judge):
     judge.respond = strict
 
