@@ -132,7 +132,7 @@ def test_a_backup_goes_nowhere_that_it_would_do_harm(tmp_path, name, cause):
 @pytest.mark.full
 def test_a_submission_that_only_the_engine_has_is_archived_or_named(attempt, engine, path):
     task = code_task()
-    held, lost = attempt(task, FIX).submission, attempt(task).submission
+    held, lost = attempt(task, FIX).submission, attempt(task, "touch lost").submission
     engine.remove_image(archive.tag_of(lost.snapshot), noprune=True)
     [gap] = back_up(path, with_images=False).manifest.gaps
     assert str(lost.pk) in gap

@@ -56,11 +56,9 @@ def test_workers_build_what_they_lack_and_serve_knowledge_work_music_and_code(
     lead.wait_for("submitted")
     ((submission,),) = team.rows("SELECT id FROM grading_submission")
     lead.http.post(f"{lead.url}/lab/open/", {"task": GENERAL}).raise_for_status()
-    asked = {"system": "payables", "sql": "SELECT 6 * 7 || '-answered'"}
-    assert (
-        "42-answered"
-        in lead.http.get(f"{lead.url}/lab/submissions/{submission}/databases/", params=asked).text
-    )
+    asked = {"system": "payables", "sql": "SELECT (6 * 7) || '-answered'"}
+    page = lead.http.get(f"{lead.url}/lab/submissions/{submission}/databases/", params=asked).text
+    assert "42-answered" in page, page.partition("<textarea")[2]
 
     (tmp_path / "piece.abc").write_text(samples.reference_answer(MUSIC))
     (tmp_path / "fix.sh").write_text(samples.reference_solution("sample-code-slugify"))
@@ -75,7 +73,7 @@ def test_workers_build_what_they_lack_and_serve_knowledge_work_music_and_code(
 
 
 def test_the_api_imports_audits_and_the_lab_reach_the_engines(team, tmp_path):
-    tasks.add_to(team).start()
+    tasks.add_to(team, local_images.BASE).start([local_images.BASE])  # it has git, to apply a patch
     lead = as_lead(team)
 
     model = Caller(team.web[0].url, team.web[0].run("token", "bot").stdout.strip()).start(
@@ -88,7 +86,7 @@ def test_the_api_imports_audits_and_the_lab_reach_the_engines(team, tmp_path):
 
     (tmp_path / "answers.jsonl").write_text(json.dumps({"task_id": "second", "author": "m", "patch": PATCH}))
     imported = team.web[1].run("import_submissions", tmp_path / "answers.jsonl", "--json")
-    assert json.loads(imported.stdout.splitlines()[0])["reward"] == 1
+    assert json.loads(imported.stdout)["statuses"] == {"graded": 1}
     tasks.settle(team)
 
     lead.http.post(f"{lead.url}/lab/open/", {"task": "first"}).raise_for_status()
