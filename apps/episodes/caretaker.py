@@ -146,11 +146,13 @@ def collect_calls() -> None:
 
 
 def watch_disks() -> None:
-    for episode in _at_hand().filter(state=State.ACTIVE, sandbox__isnull=False):
-        sandbox = episode.sandbox
-        assert sandbox is not None
-        before = sandbox.disk_bytes
-        live.measure(sandbox)
+    episodes = list(_at_hand().filter(state=State.ACTIVE, sandbox__isnull=False).select_related("sandbox"))
+    if not episodes:
+        return
+    sizes = [episode.get_sandbox().disk_bytes for episode in episodes]
+    live.measure_running([episode.get_sandbox() for episode in episodes])
+    for episode, before in zip(episodes, sizes, strict=True):
+        sandbox = episode.get_sandbox()
         # One that was stopped for its size may run again, to be cleaned up, so long as it hardly grows.
         allowed = before + DISK_SLACK if before > sandbox.disk_limit else sandbox.disk_limit
         if sandbox.disk_bytes > allowed:

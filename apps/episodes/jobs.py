@@ -1,13 +1,15 @@
 """An episode's background work, and what it does when that work or a grade comes back."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
+from django.db import transaction
 from django.dispatch import receiver
 
-from apps.episodes import calls, continuing, events, lifecycle, submitting, workspace
+from apps.episodes import calls, continuing, events, lifecycle, notices, submitting, workspace
 from apps.episodes.models import Episode, State
-from apps.episodes.transitions import announce, changing, enter
+from apps.episodes.transitions import changing, enter
 from apps.families import set_up_of
 from apps.grading.grades import awaiting_judge, graded
 from apps.grading.models import Grade, Submission
@@ -88,8 +90,9 @@ def recover(job: Job, **signal: Any) -> None:
 
 @receiver(queue.changed)
 def pass_progress_on(job: Job, **signal: Any) -> None:
-    for episode in job.episodes.only("pk", "job"):
-        announce(episode)
+    """Only the pages hear of it. The episode itself has not changed."""
+    for episode_id in job.episodes.values_list("pk", flat=True):
+        transaction.on_commit(partial(notices.spread, episode_id))
 
 
 @receiver(graded)

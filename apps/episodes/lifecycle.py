@@ -1,8 +1,10 @@
 """Starting, pausing, stopping and giving up an episode."""
 
 from datetime import timedelta
+from uuid import UUID
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from apps.accounts.models import User
@@ -77,6 +79,16 @@ def mark_present(episode: Episode) -> None:
                 events.log(episode, "began")
             clock.start(episode)
         episode.active_at = timezone.now()
+
+
+def mark_all_present(episode_ids: list[UUID]) -> None:
+    """One write does for all whose clock is running already."""
+    now, episodes = timezone.now(), Episode.objects.filter(pk__in=episode_ids)
+    running = Q(state=State.ACTIVE, clock_since__isnull=False, served_at__gte=now - clock.OUTAGE)
+    with transaction.atomic():
+        episodes.filter(running).update(active_at=now, served_at=now)
+    for episode in episodes.exclude(running):
+        mark_present(episode)
 
 
 def keep_alive(episode: Episode) -> None:

@@ -1,42 +1,60 @@
 """Crossing between the server's event loop and the threads that may block."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 from django.db import connection
 
 P = ParamSpec("P")
 T = TypeVar("T")
+Item = TypeVar("Item")
 
 # Not Channels' one shared thread: a slow engine call there would hold up every socket.
 # Each open Systems pane keeps one of these waiting for calls.
 _threads = ThreadPoolExecutor(256, thread_name_prefix="sockets")
-# What every socket and recording does again and again gets few threads: the event loop queues for the
-# interpreter's lock with each one that is running. Writes may wait for the database, so they are apart.
-_looking = ThreadPoolExecutor(1, thread_name_prefix="looking")
-_writing = ThreadPoolExecutor(2, thread_name_prefix="writing")
+_gathering: dict[tuple[object, object], list[tuple[Any, asyncio.Future[Any]]]] = {}
+_batches: set[asyncio.Task[None]] = set()  # the loop itself holds a task only weakly
 
 
 async def off_loop(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-    return await _run(_threads, partial(function, *args, **kwargs))
-
-
-async def routine_look(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-    return await _run(_looking, partial(function, *args, **kwargs))
-
-
-async def routine_write(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-    return await _run(_writing, partial(function, *args, **kwargs))
-
-
-async def _run(threads: ThreadPoolExecutor, function: Callable[[], T]) -> T:
     def call() -> T:
         try:
-            return function()
+            return function(*args, **kwargs)
         finally:
             connection.close()
 
-    return await asyncio.get_running_loop().run_in_executor(threads, call)
+    return await asyncio.get_running_loop().run_in_executor(_threads, call)
+
+
+def together(within: float, work: Callable[[list[Item]], Sequence[T]], item: Item) -> asyncio.Future[T]:
+    """Within so many seconds, `work` is called once, for this item and all that have joined it.
+
+    This is for what every socket does again and again. A query costs little more for fifty than for one,
+    and each keystroke queues for the interpreter's lock with any thread that is busy.
+    """
+    loop = asyncio.get_running_loop()
+    if (key := (loop, work)) not in _gathering:
+        _gathering[key] = []
+        _batches.add(batch := loop.create_task(_run_batch(within, work, key)))
+        batch.add_done_callback(_batches.discard)
+    _gathering[key].append((item, answer := loop.create_future()))
+    return answer
+
+
+async def _run_batch(
+    wait: float, work: Callable[[list[Any]], Sequence[Any]], key: tuple[object, object]
+) -> None:
+    await asyncio.sleep(wait)
+    if not (waiting := [(item, answer) for item, answer in _gathering.pop(key) if not answer.done()]):
+        return
+    try:
+        results = await off_loop(work, [item for item, _ in waiting])
+        for (_, answer), result in zip(waiting, results, strict=True):
+            if not answer.done():
+                answer.set_result(result)
+    except Exception as error:
+        for _, answer in waiting:
+            if not answer.done():
+                answer.set_exception(error)

@@ -94,6 +94,9 @@ class Episode(models.Model):
         own = models.Q(solver=user)
         return cls.objects.filter(own | models.Q(debugger=user) if user.is_lead else own)
 
+    def is_held_by(self, user: User) -> bool:
+        return user.pk == self.solver_id or (user.is_lead and user.pk == self.debugger_id)
+
     @property
     def is_shell(self) -> bool:
         return self.debugged_id is not None

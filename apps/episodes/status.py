@@ -1,15 +1,46 @@
 """What the workbench shows about an episode. Everything here may be seen by its solver."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
+from uuid import UUID
 
 from apps.episodes import clock, submitting, watching
-from apps.episodes.models import Episode, State
+from apps.episodes.models import Episode, State, Terminal
+from apps.grading.models import Grade
 from apps.jobs.progress import amount
 
+Status = dict[str, Any]
 
-def status_of(episode: Episode) -> dict[str, Any]:
+
+def status_of(episode: Episode) -> Status:
+    return statuses_of([episode])[episode.pk]
+
+
+def statuses_of(episodes: Sequence[Episode]) -> dict[UUID, Status]:
+    """In as few queries for many as for one, but for those whose submission was refused."""
+    ids = [episode.pk for episode in episodes]
+    terminals = defaultdict(list)
+    still_open = Terminal.objects.filter(episode__in=ids, closed_at=None)
+    for pk, number in still_open.values_list("episode", "number"):
+        terminals[pk].append(number)
+    watchers = watching.watchers(ids)
+    jobs = [episode.job_id for episode in episodes if episode.state == State.ACTIVE and episode.job_id]
+    rejections = Grade.objects.filter(job__in=jobs, status=Grade.Status.REJECTED)
+    refused = set(rejections.values_list("job", flat=True))
+    return {
+        episode.pk: _status(
+            episode,
+            terminals[episode.pk],
+            watchers[episode.pk],
+            submitting.refusal(episode) if episode.job_id in refused else None,
+        )
+        for episode in episodes
+    }
+
+
+def _status(episode: Episode, terminals: list[int], watchers: list[str], refusal: Grade | None) -> Status:
     job = episode.job if episode.job and episode.job.is_open else None
-    refusal = submitting.refusal(episode) if episode.state == State.ACTIVE else None
     return {
         "state": episode.state,
         "open": episode.is_open,
@@ -27,7 +58,7 @@ def status_of(episode: Episode) -> dict[str, Any]:
             "total": job.total,
             "amount": amount(job.done, job.total, job.unit),
         },
-        "terminals": list(episode.terminals.filter(closed_at=None).values_list("number", flat=True)),
-        "watchers": watching.watchers(episode),
+        "terminals": terminals,
+        "watchers": watchers,
         "refusal": refusal and {"id": refusal.pk, "summary": refusal.summary, "files": refusal.in_the_way},
     }

@@ -1,5 +1,6 @@
 """A lead looking at somebody else's episode, or anybody at their model's. None of it is a sign of life."""
 
+from collections import defaultdict
 from datetime import timedelta
 from uuid import UUID
 
@@ -50,11 +51,17 @@ def look(user: User, episode_id: UUID) -> Episode | None:
     return episode
 
 
-def watchers(episode: Episode) -> list[str]:
-    present = episode.watches.filter(
-        seen_at__gt=timezone.now() - PRESENT, watcher__role=Role.LEAD, watcher__is_active=True
+def watchers(episode_ids: list[UUID]) -> defaultdict[UUID, list[str]]:
+    present = Watch.objects.filter(
+        episode__in=episode_ids,
+        seen_at__gt=timezone.now() - PRESENT,
+        watcher__role=Role.LEAD,
+        watcher__is_active=True,
     )
-    return list(present.order_by("pk").values_list("watcher__username", flat=True))
+    names = defaultdict(list)
+    for episode_id, name in present.order_by("pk").values_list("episode", "watcher__username"):
+        names[episode_id].append(name)
+    return names
 
 
 def _log(episode: Episode, lead: User) -> None:

@@ -9,7 +9,7 @@ from django.utils import timezone
 from apps.jobs.progress import Progress
 from apps.sandboxes import bases, names, placement, systems
 from apps.sandboxes.engine.connection import using
-from apps.sandboxes.engine.containers import Container
+from apps.sandboxes.engine.containers import Container, running_sizes
 from apps.sandboxes.errors import SandboxError
 from apps.sandboxes.limits import limits_for
 from apps.sandboxes.models import Sandbox, Snapshot
@@ -145,7 +145,19 @@ def remove(sandbox: Sandbox) -> None:
 
 
 def measure(sandbox: Sandbox) -> None:
-    if (used := sum(container.disk_bytes() for container in _containers(sandbox))) != sandbox.disk_bytes:
+    _note_size(sandbox, sum(container.disk_bytes() for container in _containers(sandbox)))
+
+
+def measure_running(sandboxes: Iterable[Sandbox]) -> None:
+    """Of the engine at hand, in one call."""
+    sizes = running_sizes(names.ours(), f"{names.ROLE}=sandbox")
+    for sandbox in sandboxes:
+        if all(name in sizes for name in sandbox.containers):
+            _note_size(sandbox, sum(sizes[name] for name in sandbox.containers))
+
+
+def _note_size(sandbox: Sandbox, used: int) -> None:
+    if used != sandbox.disk_bytes:
         _update(sandbox, disk_bytes=used)
 
 

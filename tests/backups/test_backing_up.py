@@ -60,7 +60,7 @@ def once(when, work):
 def record(episode):
     terminal, _ = episode.terminals.get_or_create(number=1)
     for _ in range(3):
-        chunks.store(terminal, [Frame(RecordingChunk.objects.count(), OUTPUT, b"text")])
+        chunks.store([chunks.Piece(terminal, [Frame(RecordingChunk.objects.count(), OUTPUT, b"text")], {})])
     Episode.objects.update(ended_at=timezone.now() - timedelta(days=1))
 
 

@@ -72,10 +72,9 @@ def test_endless_output_stops_being_recorded_until_somebody_types():
 
 def test_a_recording_is_the_same_asciicast_before_and_after_its_chunks_are_merged(db, annotator):
     terminal = lifecycle.start(code_task(), annotator, Purpose.PRACTICE).terminals.get()
-    chunks.store(
-        terminal, [Frame(0.5, RESIZE, b"80x24"), Frame(1, INPUT, b"a"), Frame(1.25, OUTPUT, b"a\xe4")]
-    )
-    chunks.store(terminal, [Frame(2, OUTPUT, b"\xb8\xad\xff")])
+    first = [Frame(0.5, RESIZE, b"80x24"), Frame(1, INPUT, b"a"), Frame(1.25, OUTPUT, b"a\xe4")]
+    for frames in (first, [Frame(2, OUTPUT, b"\xb8\xad\xff")]):
+        chunks.store([chunks.Piece(terminal, frames, {})])
     header, *events = map(json.loads, asciicast.lines(terminal))
     assert (header["version"], header["width"], header["height"]) == (2, 100, 30)
     assert events == [[0.5, "r", "80x24"], [1, "i", "a"], [1.25, "o", "a"], [2, "o", "中\ufffd"]]

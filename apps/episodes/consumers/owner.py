@@ -1,5 +1,5 @@
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -7,14 +7,14 @@ from channels.consumer import get_handler_name
 from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
 
-from apps.accounts.sockets import socket_user
+from apps.accounts.sockets import socket_users
 from apps.episodes.models import Episode
 
 REFRESH_SECONDS = 3
 
 
 class OwnerConsumer(AsyncWebsocketConsumer):
-    """A socket that only the episode's solver may hold, unless `own_episode` is overridden."""
+    """A socket that only the episode's solver may hold, unless `own_episodes` is overridden."""
 
     tasks: tuple[asyncio.Task[None], ...] = ()
 
@@ -39,10 +39,17 @@ class OwnerConsumer(AsyncWebsocketConsumer):
         await super().websocket_disconnect(message)
 
     def own_episode(self) -> Episode | None:
-        if (user := socket_user(self.scope)) is None:
-            return None
-        episodes = Episode.held_by(user).select_related("job", "sandbox")
-        return episodes.filter(pk=self.route["episode_id"]).first()
+        return self.own_episodes([self])[0]
+
+    @classmethod
+    def own_episodes(cls, sockets: Sequence["OwnerConsumer"]) -> list[Episode | None]:
+        ids = [socket.route["episode_id"] for socket in sockets]
+        users = socket_users([socket.scope for socket in sockets])
+        found = Episode.objects.select_related("job", "sandbox").in_bulk(ids)
+        return [
+            episode if user and episode and episode.is_held_by(user) else None
+            for user, episode in zip(users, map(found.get, ids), strict=True)
+        ]
 
     @property
     def route(self) -> dict[str, Any]:

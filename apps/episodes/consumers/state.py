@@ -1,12 +1,12 @@
 import asyncio
 import json
-from contextlib import suppress
+from collections.abc import Sequence
 from typing import Any
 
 from apps.episodes import notices
 from apps.episodes.consumers.owner import REFRESH_SECONDS, OwnerConsumer
-from apps.episodes.loop import off_loop, routine_look
-from apps.episodes.status import status_of
+from apps.episodes.loop import off_loop, together
+from apps.episodes.status import Status, statuses_of
 
 
 class EpisodeConsumer(OwnerConsumer):
@@ -20,16 +20,24 @@ class EpisodeConsumer(OwnerConsumer):
     async def report(self) -> None:
         changed = asyncio.Event()
         with notices.listening(self.route["episode_id"], changed.set):
-            changed.set()
-            while True:
-                look = off_loop if changed.is_set() else routine_look
-                changed.clear()
-                if not (status := await look(self.status)):
-                    return
+            status = await self.look(changed)
+            while status:
                 await self.send(json.dumps(status))
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(changed.wait(), REFRESH_SECONDS)
+                routine = together(REFRESH_SECONDS, self.statuses, self)
+                notice: asyncio.Future[Any] = asyncio.ensure_future(changed.wait())
+                try:
+                    await asyncio.wait([routine, notice], return_when=asyncio.FIRST_COMPLETED)
+                finally:
+                    routine.cancel()
+                    notice.cancel()
+                status = await self.look(changed) if routine.cancelled() else routine.result()
 
-    def status(self) -> dict[str, Any] | None:
-        episode = self.own_episode()
-        return status_of(episode) if episode else None
+    async def look(self, changed: asyncio.Event) -> Status | None:
+        changed.clear()
+        return (await off_loop(self.statuses, [self]))[0]
+
+    @classmethod
+    def statuses(cls, sockets: Sequence[OwnerConsumer]) -> list[Status | None]:
+        episodes = cls.own_episodes(sockets)
+        found = statuses_of(list(filter(None, episodes)))
+        return [found[episode.pk] if episode else None for episode in episodes]

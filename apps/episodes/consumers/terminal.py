@@ -1,8 +1,9 @@
-import asyncio
+from collections.abc import Sequence
+from uuid import UUID
 
 from apps.episodes import lifecycle
 from apps.episodes.consumers.owner import REFRESH_SECONDS, OwnerConsumer
-from apps.episodes.loop import off_loop, routine_look, routine_write
+from apps.episodes.loop import off_loop, together
 from apps.episodes.models import State, Terminal
 from apps.episodes.terminals.recorder import recorder
 from apps.episodes.terminals.seat import LocalSeat, Seat
@@ -15,8 +16,8 @@ class TerminalConsumer(OwnerConsumer):
     read_only = False
 
     async def connect(self) -> None:
-        terminal = await off_loop(self.own_terminal)
-        self.seat = await recorder.seat(terminal.pk, read_only=self.read_only) if terminal else None
+        [terminal_id] = await off_loop(self.own_terminals, [self])
+        self.seat = await recorder.seat(terminal_id, read_only=self.read_only) if terminal_id else None
         if self.seat is None:
             await self.close()
             return
@@ -50,20 +51,27 @@ class TerminalConsumer(OwnerConsumer):
                 await self.send(message)
 
     async def keep_checking(self) -> None:
-        while True:
-            await asyncio.sleep(REFRESH_SECONDS)
-            if not (terminal := await routine_look(self.own_terminal)):
-                return
+        while await together(REFRESH_SECONDS, self.own_terminals, self):
             if self.typed:
                 self.typed = False
                 with if_there_is_room():
-                    await routine_write(lifecycle.mark_present, terminal.episode)
+                    await together(0, _mark_present, self.route["episode_id"])
 
-    def own_terminal(self) -> Terminal | None:
-        episode = self.own_episode()
-        if episode is None or episode.state != State.ACTIVE:
-            return None
-        terminals = episode.terminals.filter(number=self.route["number"], closed_at=None)
-        if self.seat and self.seat.holder:
-            terminals = terminals.filter(recorder=self.seat.holder)
-        return terminals.first()
+    @classmethod
+    def own_terminals(cls, sockets: Sequence["TerminalConsumer"]) -> list[int | None]:
+        """The id of each socket's terminal, if the socket may have it."""
+        episodes = cls.own_episodes(sockets)
+        active = [episode.pk for episode in episodes if episode and episode.state == State.ACTIVE]
+        rows = Terminal.objects.filter(episode__in=active, closed_at=None)
+        found = {(row.episode_id, row.number): row for row in rows.only("episode", "number", "recorder")}
+        terminals = []
+        for socket, episode in zip(sockets, episodes, strict=True):
+            row = found.get((episode.pk, socket.route["number"])) if episode else None
+            in_place = row and (not socket.seat or socket.seat.holder in ("", row.recorder))
+            terminals.append(row.pk if row and in_place else None)
+        return terminals
+
+
+def _mark_present(episode_ids: list[UUID]) -> list[None]:
+    lifecycle.mark_all_present(episode_ids)
+    return [None] * len(episode_ids)

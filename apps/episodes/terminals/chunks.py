@@ -3,8 +3,10 @@
 import gzip
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
+from itertools import compress
+from typing import NamedTuple
 
 from django.conf import settings
 from django.core.files.base import ContentFile, File
@@ -20,18 +22,33 @@ from apps.episodes.terminals.recording import Frame
 MERGE_AFTER = timedelta(hours=1)
 
 
-def store(terminal: Terminal, frames: list[Frame], **state: object) -> None:
-    """`state` is what a later recorder needs to know of the terminal as it stood after these frames."""
-    packed = recording.pack(frames)
-    name = default_storage.save(
-        _name(terminal, f"{frames[0].time:012.3f}"), ContentFile(gzip.compress(packed, 1))
-    )
+class Piece(NamedTuple):
+    terminal: Terminal
+    frames: list[Frame]
+    state: dict[str, object]  # what a later recorder needs to know of the terminal after these frames
+
+
+def store(pieces: Sequence[Piece]) -> list[bool]:
+    """In one transaction. Says of each whether it is stored, or its terminal has another recorder now."""
+    made = [_save(piece) for piece in pieces]
     with transaction.atomic():
-        if leases.as_leased(terminal).update(**{"recorder": terminal.recorder, **state}):
-            RecordingChunk.objects.create(terminal=terminal, file=name, size=len(packed))
-            return
-    default_storage.delete(name)
-    raise leases.LeaseLost
+        rows = Terminal.objects.select_for_update().in_bulk([piece.terminal.pk for piece in pieces])
+        held = [rows[piece.terminal.pk].recorder == piece.terminal.recorder for piece in pieces]
+        for terminal, _, state in compress(pieces, held):
+            if any(getattr(rows[terminal.pk], name) != value for name, value in state.items()):
+                leases.as_leased(terminal).update(**state)
+        RecordingChunk.objects.bulk_create(compress(made, held))
+    for chunk, is_held in zip(made, held, strict=True):
+        if not is_held:
+            default_storage.delete(chunk.file.name or "")
+    return held
+
+
+def _save(piece: Piece) -> RecordingChunk:
+    packed = recording.pack(piece.frames)
+    name = _name(piece.terminal, f"{piece.frames[0].time:012.3f}")
+    name = default_storage.save(name, ContentFile(gzip.compress(packed, 1)))
+    return RecordingChunk(terminal=piece.terminal, file=name, size=len(packed))
 
 
 def read(chunks: Iterable[RecordingChunk]) -> Iterator[Frame]:

@@ -7,7 +7,7 @@ import time
 from contextlib import suppress
 from typing import cast
 
-from apps.episodes.loop import off_loop, routine_write
+from apps.episodes.loop import off_loop, together
 from apps.episodes.terminals import chunks, leases, marks, recording
 from apps.episodes.terminals.pacing import pace
 from apps.episodes.terminals.recording import Frame, Recording
@@ -19,7 +19,7 @@ from apps.sandboxes.errors import SandboxError
 
 logger = logging.getLogger(__name__)
 
-STORE_SECONDS = 1
+STORE_SECONDS, GATHER_SECONDS = 0.8, 0.2
 INPUT_LIMIT = 8 * MIB  # typed or pasted, and not yet read by the sandbox
 DROPPED = f"Some input was dropped: the sandbox has yet to read {INPUT_LIMIT // MIB} MB of it."
 ARRIVAL_SECONDS = 0.05  # for output that the engine sent before a successor joined
@@ -209,23 +209,23 @@ class Session(asyncio.Protocol):
             self._read_again()
 
     async def _store(self) -> None:
-        write = off_loop if self._recording.is_large or self.ended or self._leaving else routine_write
+        # After a failure it goes alone, so that whatever is wrong holds up no other recording.
+        alone = self._recording.is_large or self.ended or self._leaving or bool(self._unstored)
         frames, self._unstored = self._unstored + self._recording.take(), []
         if not frames:
             return
         columns, rows = self._size
+        state = {"columns": columns, "rows": rows, "modes": dict(self._screen.modes)}
+        piece = chunks.Piece(self.terminal, frames, state)
         try:
-            await write(
-                chunks.store,
-                self.terminal,
-                frames,
-                columns=columns,
-                rows=rows,
-                modes=dict(self._screen.modes),
-            )
-        except leases.LeaseLost:
-            self.end()
+            if alone:
+                [is_held] = await off_loop(chunks.store, [piece])
+            else:
+                is_held = await together(GATHER_SECONDS, chunks.store, piece)
         except Exception:
             logger.exception("Part of the recording of episode %s was not stored", self.terminal.episode_id)
             if sum(len(frame.data) for frame in frames) < UNSTORED_LIMIT:
                 self._unstored = frames
+        else:
+            if not is_held:
+                self.end()

@@ -230,6 +230,13 @@ class Container:
                 raise
 
 
+def running_sizes(*labels: str) -> dict[str, int]:
+    """How much each running container that carries these `name=value` labels has written."""
+    with engine() as api:
+        found = api.containers(size=True, filters={"label": list(labels), "status": "running"})
+    return {each["Names"][0][1:]: each.get("SizeRw") or 0 for each in found if each["Names"]}
+
+
 def labelled(label: str) -> dict[str, Status]:
     """The containers that carry a `name=value` label."""
     known: dict[str, Status] = {"running": "running", "paused": "paused"}
