@@ -2,9 +2,11 @@
 
 In text, a NUL or half a surrogate pair becomes U+FFFD, and a number that is NaN becomes NULL. JSON keeps its
 NULs, as a task's files may need them. There half a pair becomes U+FFFD, and NaN and Infinity become strings.
+A search for a whole number that no column could hold finds nothing.
 """
 
 import json
+import math
 import re
 from collections.abc import Callable
 from typing import Any
@@ -17,7 +19,15 @@ HALF_A_PAIR = r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f].."
 
 def mend_parameters(execute: Callable[..., Any], sql: str, params: Any, many: bool, context: Any) -> Any:
     """One of Django's execute wrappers."""
+    # Django minds the range of a number, but not that of a relation's key.
+    if isinstance(params, list | tuple) and sql.startswith("SELECT"):
+        params = [_comparable(value) for value in params]
     return execute(sql, map(_storable, params) if many else _storable(params), many, context)
+
+
+def _comparable(value: Any) -> Any:
+    too_large = isinstance(value, int) and not -(2**63) <= value < 2**63
+    return (math.inf if value > 0 else -math.inf) if too_large else value
 
 
 def _storable(value: Any) -> Any:

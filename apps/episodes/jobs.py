@@ -92,7 +92,7 @@ def recover(job: Job, **signal: Any) -> None:
 def pass_progress_on(job: Job, **signal: Any) -> None:
     """Only the pages hear of it. The episode itself has not changed."""
     for episode_id in job.episodes.values_list("pk", flat=True):
-        transaction.on_commit(partial(notices.spread, episode_id))
+        transaction.on_commit(partial(notices.spread, episode_id, progress=True))
 
 
 @receiver(graded)

@@ -51,15 +51,16 @@ def relay_to(loop: asyncio.AbstractEventLoop) -> None:
         _receiver = loop.create_task(_keep_receiving())
 
 
-def spread(episode_id: UUID, **signal: Any) -> None:
+def spread(episode_id: UUID, *, progress: bool = False, **signal: Any) -> None:
+    """A job's `progress` concerns only that episode's own listeners."""
     if _loop and not _loop.is_closed():
-        _loop.call_soon_threadsafe(_deliver, episode_id)
+        _loop.call_soon_threadsafe(_deliver, *([episode_id] if progress else [None, episode_id]))
     if settings.REDIS_URL:
         _outbox.add(episode_id)
 
 
 def _deliver(*episode_ids: UUID | None) -> None:
-    for episode_id in {None, *episode_ids}:
+    for episode_id in episode_ids:
         for listener in _listeners.get(episode_id, ()):
             listener()
 
@@ -93,7 +94,7 @@ async def _receive(layer: Any) -> None:
         finally:
             coming.cancel()
         if message["origin"] != _origin:
-            _deliver(*map(UUID, message["episodes"]))
+            _deliver(None, *map(UUID, message["episodes"]))
 
 
 class _Outbox:

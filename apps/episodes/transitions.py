@@ -58,13 +58,15 @@ def require(episode: Episode, *states: State) -> None:
 def enter(episode: Episode, state: State, reason: str = "") -> None:
     """Within `changing`. The clock runs again only at the solver's next sign of life."""
     clock.stop(episode)
+    has_started = (episode.state, state) == (State.STARTING, State.ACTIVE)  # so the sandbox is running
     episode.state, episode.reason, episode.active_at = state, reason, timezone.now()
     if state in ENDED:
         episode.ended_at = timezone.now()
         announce(episode)  # the result need not wait for the sandbox to be removed
     if episode.sandbox and state in (State.STOPPED, *ENDED):
         live.leave_place(episode.sandbox)
-    transaction.on_commit(partial(_settle_on_a_thread if _apart.get() else settle, episode))
+    if not has_started:
+        transaction.on_commit(partial(_settle_on_a_thread if _apart.get() else settle, episode))
 
 
 def settling_apart(chore: Callable[[], None]) -> Callable[[], None]:

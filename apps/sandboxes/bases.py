@@ -36,7 +36,8 @@ def obtain(reference: str, progress: Progress) -> BaseImage:
         defaults={"used_at": now, **({"pulled": True} if pulled else {})},
         create_defaults={"used_at": now, "pulled": pulled, **facts},
     )
-    images.tag(base.digest, pin(base))
+    if (tag := pin(base)) not in image.tags:
+        images.tag(base.digest, tag)
     return base
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
+from functools import partial
 
 from django.db import transaction
 from django.utils import timezone
@@ -67,7 +68,6 @@ def _start(
     is_new = sandbox.first_started_at is None
     if is_new:
         _prepare(sandbox, revision, set_up, progress)
-        container.remove()  # an interrupted start may have left one
     elif container.status() == "missing":
         raise SandboxError(
             "The engine no longer has this sandbox, so its files are gone. Give the episode up."
@@ -87,7 +87,6 @@ def _start(
 def start_furnished(sandbox: Sandbox, image: str) -> None:
     """The first start of a sandbox that has an image and an environment of its own, and no set-up."""
     _update(sandbox, prepared_image=image)
-    container_of(sandbox).remove()
     _launch(sandbox, image, sandbox.environment)
 
 
@@ -98,7 +97,8 @@ def shell_environment(sandbox: Sandbox, set_up: SetUp) -> Mapping[str, str]:
 def _launch(sandbox: Sandbox, image: str, environment: Mapping[str, str]) -> None:
     container = container_of(sandbox)
     variables = (f"{name}={value}" for name, value in environment.items())
-    container.create(
+    create = partial(
+        container.create,
         image,
         script("main-shell", sandbox.cwd, sandbox.mark_key, source("marks"), *variables),
         sandbox.limits,
@@ -106,6 +106,13 @@ def _launch(sandbox: Sandbox, image: str, environment: Mapping[str, str]) -> Non
         tty=True,
         network=f"container:{sandbox.systems_container}" if sandbox.folder else "none",
     )
+    try:
+        create()
+    except SandboxError:
+        if container.status() == "missing":
+            raise
+        container.remove()  # an interrupted start has left it
+        create()
     container.start()
     _update(sandbox, first_started_at=container.started_at())
 
@@ -115,12 +122,12 @@ def _prepare(sandbox: Sandbox, revision: TaskRevision, set_up: SetUp, progress: 
     assert isinstance(spec, SandboxSpec)
     if set_up.systems and sandbox.folder is None:
         _update(sandbox, folder=folders.obtain(revision.task, progress))
-    progress("Finding the image")
     base = sandbox.source.base if sandbox.source else bases.obtain(spec.image, progress)
-    _update(sandbox, base=base)
-    _update(
-        sandbox, prepared_image=prepare(base, set_up, sandbox.cwd, sandbox.limits, progress, sandbox.folder)
-    )
+    prepared = ""
+    try:
+        prepared = prepare(base, set_up, sandbox.cwd, sandbox.limits, progress, sandbox.folder)
+    finally:
+        _update(sandbox, base=base, prepared_image=prepared)
 
 
 def pause(sandbox: Sandbox) -> None:

@@ -1,8 +1,11 @@
 // The set of open files.
 import { get, ignoreRefusal, postJson, Refused } from "../api.js";
 import { recall, remember } from "../memory.js";
-import { Buffer, read } from "./buffer.js";
 import { draftOf, draftPaths } from "./drafts.js";
+
+// The editor is half of the page's script, and would slow the sandbox's start. It is there before it is needed.
+const editing = () => import("./buffer.js");
+setTimeout(editing, 1500);
 
 export class Buffers {
   all = new Map();
@@ -24,6 +27,7 @@ export class Buffers {
 
   async #load(path) {
     if (this.all.has(path)) return this.all.get(path);
+    const { Buffer, read } = await editing();
     const file = await read(path);
     const draft = draftOf(file.path);
     if (this.all.has(file.path)) return this.all.get(file.path); // under another spelling

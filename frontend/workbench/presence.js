@@ -4,6 +4,7 @@ import { episode } from "./episode.js";
 
 const EVERY_MS = 30_000;
 const RETRY_MS = 1000;
+const OPENING_MS = 250; // the panes are still being filled, and this request would hold them up
 const AWAY_MS = 120_000;
 let seenAt = performance.now();
 
@@ -27,7 +28,7 @@ export function reportPresence() {
   function startClock() {
     if (!episode.status.clock_running && !document.hidden) report(RETRY_MS);
   }
-  episode.on("status", startClock);
+  episode.on("status", () => setTimeout(startClock, OPENING_MS));
   document.addEventListener("visibilitychange", startClock);
 
   // Captured, because the terminal stops its events. Not "scroll": a program's output causes that too.

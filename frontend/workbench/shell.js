@@ -20,7 +20,7 @@ import { reportPresence } from "./presence.js";
 import { wireSplitters } from "./splitters.js";
 
 export function startWorkbench(familyPanes) {
-  const panes = [briefPane(), ...familyPanes];
+  const panes = [...familyPanes, briefPane()];
   let shown = false;
   let leaving = false;
 

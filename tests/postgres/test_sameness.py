@@ -34,6 +34,7 @@ def test_values_come_back_as_they_went_in_or_mended_by_one_rule(either):
     assert (job.kind, job.label, job.runs) == ("k" * 500, "a\ufffdb\ufffd😀", 2**40)
     assert Job.objects.get(label__contains="\0b") == job
     assert not Job.objects.filter(runs=2**70).exists()
+    assert not Job.objects.filter(owner__in=[10**400, -(2**70)]).exists()
 
     kept = {"zz": 1e22, "a": [1.0, -0.0, 10**30], "nul\0": "\0 \\u0000 \\ud800", "task": "😀"}
     job = stored(arguments={**kept, "half": "\ud800x", "odd": [math.nan, -math.inf]})

@@ -73,11 +73,11 @@ def _connect(terminal_id: int, recorder: str, inherited: terminals.Attachment | 
     sandbox = terminal.episode.sandbox
     assert sandbox is not None
     container = container_of(sandbox)
-    if not inherited and container.status() != "running":
+    if not (since := container.started_at() if inherited else container.running_since()):
         raise NotRunning("The sandbox is not running.")
     recent = chunks.recent_output(terminal)
     recorded = terminal.chunks.aggregate(size=Sum("size"))["size"] or 0
-    earlier, terminal.shell_since = terminal.shell_since, container.started_at()
+    earlier, terminal.shell_since = terminal.shell_since, since
     if not leases.as_leased(terminal).update(shell_since=terminal.shell_since):
         raise leases.LeaseLost
     if inherited:
@@ -104,5 +104,5 @@ def shell_ended(terminal: Terminal) -> None:
         and leases.as_leased(terminal).exists()
     ):
         with suppress(Failure):
-            if container.status() == "running" and container.started_at() == terminal.shell_since:
+            if container.running_since() == terminal.shell_since:
                 close(episode, terminal.number)

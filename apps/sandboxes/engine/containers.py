@@ -86,6 +86,12 @@ class Container:
     def started_at(self) -> datetime:
         return datetime.fromisoformat(self._state()["StartedAt"])
 
+    def running_since(self) -> datetime | None:
+        with suppress(Missing):
+            if (state := self._state())["Running"] and not state["Paused"]:
+                return datetime.fromisoformat(state["StartedAt"])
+        return None
+
     def ran_out_of_memory(self) -> bool:
         """The engine says so only once a container has exited, so this asks the kernel, of either cgroup."""
         counters = ["/sys/fs/cgroup/memory.events", "/sys/fs/cgroup/memory/memory.oom_control"]
