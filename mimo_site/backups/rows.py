@@ -15,6 +15,7 @@ from django.db import connection, connections, models
 from django.db.models.functions import Cast
 
 from apps.sandboxes.box import MIB
+from mimo_site.postgres.ordering import oldest_first
 
 Model = type[models.Model]
 
@@ -41,16 +42,10 @@ def dump(model: Model) -> Iterator[bytes]:
         for name, field in fields_of(model).items()
     ]
     encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=_as_text).encode
-    for row in _oldest_first(model).values_list(*columns).iterator(READ_AT_ONCE):
+    # SQLite keeps rows in the order in which they came, and gives them so when none is asked for.
+    order = [] if connection.vendor == "sqlite" else oldest_first(model)
+    for row in model._base_manager.order_by(*order).values_list(*columns).iterator(READ_AT_ONCE):
         yield encode(row).encode() + b"\n"
-
-
-def _oldest_first(model: Model) -> models.QuerySet[Any]:
-    """SQLite keeps rows in the order in which they came, and gives them so when none is asked for."""
-    if connection.vendor == "sqlite":
-        return model._base_manager.order_by()
-    dated = not model._meta.auto_field and "created_at" in fields_of(model)
-    return model._base_manager.order_by(*["created_at"] * dated, model._meta.pk.attname)
 
 
 def _as_text(value: object) -> str:

@@ -6,6 +6,7 @@ from django.db.backends.postgresql import compiler
 from django.db.models import Func, JSONField, Value
 from django.db.models.fields.json import HasKeyLookup, KeyTransform
 
+from mimo_site.postgres.ordering import oldest_first
 from mimo_site.storable import HALF_A_PAIR
 
 
@@ -43,10 +44,8 @@ class SQLCompiler(ParsingJson, compiler.SQLCompiler):
             and not (query.order_by or query.model._meta.ordering or query.is_sliced)
             and not (query.distinct or query.group_by or query.combinator)
         ):
-            meta = query.model._meta
-            dated = not meta.auto_field and any(field.name == "created_at" for field in meta.fields)
             self.query = query.clone()
-            self.query.add_ordering(*(["created_at"] if dated else []), meta.pk.attname)
+            self.query.add_ordering(*oldest_first(query.model))
         return super().execute_sql(*args, **kwargs)
 
 
