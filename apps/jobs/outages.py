@@ -18,6 +18,7 @@ class Outage(Failure):
 
     label = "Waiting to try again"  # for whoever watches the job
     longest_pause = timedelta(seconds=15)
+    reroutes = False  # in a team, the job's engine is chosen again
 
     def pause(self, waits: int) -> timedelta:
         return min(FIRST_PAUSE * 2 ** min(waits, 16), self.longest_pause)

@@ -100,7 +100,8 @@ def _finish(job: Job, state: Job.State, **fields: Any) -> None:
 def _put_off(job: Job, outage: Outage) -> None:
     due = timezone.now() + outage.pause(job.waits)
     waiting = {"waits": job.waits + 1, "not_before": due, "label": outage.label[:200]}
-    _release(job, Job.State.QUEUED, **waiting, done=None, total=None)
+    sent_at = None if outage.reroutes else job.sent_at
+    _release(job, Job.State.QUEUED, **waiting, done=None, total=None, sent_at=sent_at)
 
 
 def _release(job: Job, state: Job.State, **fields: Any) -> None:

@@ -7,7 +7,7 @@ from apps.sandboxes import names, stored_bases
 from apps.sandboxes.engine import images
 from apps.sandboxes.engine.connection import current
 from apps.sandboxes.engine.pull import pull
-from apps.sandboxes.errors import NoEngine, SandboxError
+from apps.sandboxes.errors import LostBase, NoEngine, SandboxError
 from apps.sandboxes.models import BaseImage
 
 LOCAL_PREFIX = "mimo-console/"
@@ -57,7 +57,7 @@ def require(base: BaseImage, progress: Progress) -> None:
         except SandboxError as error:
             cause = f" Pulling it again failed: {error}"
     if not images.find(base.digest):
-        raise SandboxError(f"The base image {base} is no longer in the engine. Load it there again.{cause}")
+        raise LostBase(f"The base image {base} is no longer in the engine. Load it there again.{cause}")
     images.tag(base.digest, pin(base))
     facts = {name: getattr(base, name) for name in ("reference", "layers", "repo_digest")}
     BaseImage.objects.get_or_create(

@@ -18,6 +18,21 @@ class UnknownEngine(SandboxError):
     """The engine was retired, or belongs to the machine that the store came from. Waiting will not help."""
 
 
+class LostBase(SandboxError):
+    """The engine lacks a base image, and can neither load nor pull it."""
+
+
+class BaseElsewhere(SandboxError, Outage):
+    label = "Waiting for the engine that has the task's image. This goes on by itself when it returns."
+    reroutes = True
+
+    def __init__(self, base: str, engine: str) -> None:
+        super().__init__(
+            f"The base image {base} cannot be pulled, and the engine {engine}, which has it, "
+            "is out of reach. Try again when it is back."
+        )
+
+
 class NoRoom(SandboxError, Outage):
     label = "The container engine's disk is full. This goes on by itself once space is freed."
     longest_pause = DiskFull.longest_pause

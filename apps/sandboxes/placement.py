@@ -11,10 +11,10 @@ from django.utils import timezone
 
 from apps.jobs.models import Job
 from apps.jobs.station import here
-from apps.sandboxes import names
+from apps.sandboxes import names, stored_bases
 from apps.sandboxes.bases import LOCAL_PREFIX
 from apps.sandboxes.engine import connection, images, remote
-from apps.sandboxes.errors import NoEngine, SandboxesFull, UnknownEngine
+from apps.sandboxes.errors import BaseElsewhere, LostBase, NoEngine, SandboxesFull, UnknownEngine
 from apps.sandboxes.models import DEFAULT_ENGINE, BaseImage, Engine, Sandbox, Snapshot
 
 FULL = (
@@ -28,10 +28,15 @@ def for_sandbox(image: str, source: Snapshot | None, prepared_on: Iterable[str])
     if not settings.MIMO_TEAM:
         return DEFAULT_ENGINE
     # What a worker does in a sandbox of its own, such as applying a patch, stays on its machine.
-    only = here.engine or (source.sandbox.engine if source and not _can_travel(source) else "")
-    if only and (obstacle := _member(only).obstacle):
-        raise NoEngine(obstacle)
-    engines = [engine for engine in Engine.objects.usable() if only in ("", engine.name)]
+    engines, only = Engine.objects.usable(), here.engine
+    if source and not only:
+        able = _able_to_remake(source, engines)
+        engines = [engine for engine in engines if engine in able or engine.name == source.sandbox.engine]
+        only = "" if able else source.sandbox.engine
+    if only:
+        engines = [_member(only)]
+        if obstacle := engines[0].obstacle:
+            raise NoEngine(obstacle)
     if not engines:
         raise NoEngine(remote.team_problem())
     taken = _per_engine(Sandbox.objects.filter(live=True))
@@ -70,10 +75,16 @@ def for_snapshot(snapshot: Snapshot) -> str:
     home, engines = snapshot.sandbox.engine, Engine.objects.usable()
     if home in (engine.name for engine in engines):
         return home
-    if not (engines and _can_travel(snapshot)) and (awaited := for_container(snapshot.sandbox)):
-        return awaited
-    holders = _holding(digest=snapshot.base.digest)
-    return _least_busy([engine for engine in engines if engine.name in holders] or engines)
+    if able := _able_to_remake(snapshot, engines):
+        return _least_busy(_with_base(snapshot.base, able) or able)
+    return for_container(snapshot.sandbox) or _least_busy(
+        _able_to_remake(snapshot, list(Engine.objects.members())) or engines
+    )
+
+
+def for_base(base: BaseImage) -> str:
+    """An engine that has the image. The one that its row names may have gone."""
+    return _least_busy(_with_base(base, Engine.objects.usable())) or base.engine
 
 
 def least_busy() -> str:
@@ -99,15 +110,27 @@ def near(snapshot: Snapshot) -> Iterator[None]:
         best = for_snapshot(snapshot)
         hopeful = [here.engine, home if best == home else ""]
         name = next((each for each in hopeful if each and _has(each, snapshot)), "")
-        if not name and best == home and not _can_travel(snapshot):
+        if not name and best == home and not _is_kept(snapshot):
             name = home  # so that its absence is the error, and not a lack of the archive
         holders = set() if name else _holding(digest=snapshot.base.digest)
         if here.engine not in holders and best in holders and not connection.problem_of(best):
             name = best  # the base need not be pulled, and may have vanished upstream
         if not (name := name or here.engine or best):
             raise NoEngine(remote.team_problem())
-    with connection.using(name):
+    with connection.using(name), _minding_base(snapshot.base):
         yield
+
+
+@contextmanager
+def _minding_base(base: BaseImage) -> Iterator[None]:
+    """Only trying shows that an image has vanished upstream. It is not lost while an engine has it."""
+    try:
+        yield
+    except LostBase as error:
+        holders = [engine.name for engine in _with_base(base, list(Engine.objects.members()))]
+        if settings.MIMO_TEAM and holders and connection.current() not in holders:
+            raise BaseElsewhere(str(base), holders[0]) from error
+        raise
 
 
 @contextmanager
@@ -142,8 +165,23 @@ def _member(name: str) -> Engine:
     raise UnknownEngine(remote.STRANGER.format(name=name))
 
 
-def _can_travel(snapshot: Snapshot) -> bool:
+def _is_kept(snapshot: Snapshot) -> bool:
+    """Outside its engine, though perhaps without its base."""
     return bool(snapshot.archived_at or snapshot.recipe)
+
+
+def _able_to_remake(snapshot: Snapshot, engines: list[Engine]) -> list[Engine]:
+    if not _is_kept(snapshot):
+        return []
+    # Neither an audit nor a single machine stores a base that no registry has.
+    if stored_bases.is_irreplaceable(snapshot.base) and not stored_bases.is_stored(snapshot.base):
+        return _with_base(snapshot.base, engines)
+    return engines
+
+
+def _with_base(base: BaseImage, engines: list[Engine]) -> list[Engine]:
+    holders = _holding(digest=base.digest)
+    return [engine for engine in engines if engine.name in holders]
 
 
 def _has(engine: str, snapshot: Snapshot) -> bool:

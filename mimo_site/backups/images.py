@@ -46,7 +46,7 @@ def store_bases(bases: Collection[BaseImage], progress: Progress) -> Iterator[st
         if stored_bases.is_irreplaceable(base) and not stored_bases.is_stored(base):
             progress(f"Storing the image {base.reference}, which no registry has (once)")
             try:
-                with connection.using(base.engine):
+                with connection.using(placement.for_base(base)):
                     stored_bases.store(base)
             except (Failure, OSError) as failure:
                 yield f"The image {base} is not held, and regrading needs it. {failure}"

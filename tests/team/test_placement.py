@@ -8,14 +8,15 @@ from django.utils import timezone
 from apps.episodes import continuing, lifecycle
 from apps.episodes.models import Purpose
 from apps.grading import submissions
+from apps.grading.models import Submission
 from apps.jobs import broker, leases, runner
 from apps.jobs.models import Job, Lease
 from apps.jobs.queue import WAITING, enqueue
 from apps.jobs.station import here
-from apps.sandboxes import enrolment, live, placement
-from apps.sandboxes.engine import connection, facts
-from apps.sandboxes.errors import NoEngine, SandboxesFull, UnknownEngine
-from apps.sandboxes.models import BaseImage, Engine, Sandbox, Snapshot
+from apps.sandboxes import bases, enrolment, live, placement
+from apps.sandboxes.engine import connection, facts, images
+from apps.sandboxes.errors import BaseElsewhere, NoEngine, SandboxError, SandboxesFull, UnknownEngine
+from apps.sandboxes.models import BaseImage, Engine, Layer, Sandbox, Snapshot
 from tests.support import rows
 
 IMAGE = "example.invalid/task:1"
@@ -41,9 +42,12 @@ def silence(*names):
 
 
 def pulled(engine):
-    return BaseImage.objects.create(
-        engine=engine, reference=IMAGE, digest="sha256:1", layers=[], pulled=True, used_at=timezone.now()
-    )
+    image = {"reference": IMAGE, "digest": "sha256:1", "repo_digest": f"{IMAGE}@sha256:2", "layers": []}
+    return BaseImage.objects.create(engine=engine, pulled=True, used_at=timezone.now(), **image)
+
+
+def built_there():
+    BaseImage.objects.update(repo_digest="", pulled=False)
 
 
 def submitted(task, engine, archived):
@@ -116,6 +120,72 @@ def test_a_grade_follows_its_snapshot_and_moves_only_once_that_is_archived(task)
     assert (swept(job).engine, "the engine west is not running" in job.label) == ("west", True)
     Snapshot.objects.update(archived_at=timezone.now())
     assert (swept(job).engine, job.label) == ("east", WAITING)
+
+
+@pytest.mark.parametrize("kept_as", [{"archived_at": LONG_AGO}, {"recipe": {"script": "true"}}])
+@pytest.mark.parametrize(
+    "remedy",
+    [lambda: pulled("east"), lambda: Layer.objects.create(digest="sha256:1", file="layers/1.tar.gz")],
+    ids=["the other engine has it", "it is stored"],
+)
+def test_work_on_a_base_that_no_registry_has_moves_only_to_where_that_can_be_had(task, lead, kept_as, remedy):
+    submitted(task, "west", archived=False)
+    Snapshot.objects.update(**kept_as)
+    built_there()
+    submission = Submission.objects.get()
+    silence("west")
+    job = submissions.request_grade(submission)
+    assert (swept(job).engine, "the engine west is not running" in job.label) == ("west", True)
+    with pytest.raises(NoEngine, match="The worker of the engine west is not running"):
+        continuing.start(submission, lead, Purpose.DEBUGGING)
+    remedy()
+    assert (swept(job).engine, job.label) == ("east", WAITING)
+    assert continuing.start(submission, lead, Purpose.DEBUGGING).sandbox.engine == "east"
+
+
+def test_a_grade_whose_own_engine_has_left_waits_for_the_one_with_its_base(task):
+    submitted(task, "default", archived=True)
+    pulled("west")
+    built_there()
+    silence("west")
+    assert swept(submissions.request_grade(Submission.objects.get())).engine == "west"
+
+
+def test_a_backup_takes_a_base_from_an_engine_that_is_still_there():
+    base = pulled("default")
+    pulled("west")
+    assert placement.for_base(base) == "west"
+
+
+@pytest.mark.parametrize("returns", [True, False])
+def test_a_grade_whose_base_has_vanished_upstream_is_a_fault_only_once_no_engine_has_it(
+    task, monkeypatch, returns
+):
+    def refuse(reference, progress):
+        raise SandboxError("The registry has no such image.")
+
+    def run_on_east():
+        Job.objects.update(not_before=None)
+        runner.run(swept(job).pk)
+        job.refresh_from_db()
+
+    monkeypatch.setattr(here, "engine", "east")
+    monkeypatch.setattr(here, "is_ready", True)
+    monkeypatch.setattr(images, "find", lambda reference: None)
+    monkeypatch.setattr(bases, "pull", refuse)
+    monkeypatch.setattr(connection, "problem_of", lambda name, fresh=False: "" if name == "east" else "Away.")
+    submission = submitted(task, "west", archived=True)
+    silence("west")
+    job = submissions.request_grade(submission)
+    run_on_east()
+    assert (job.state, job.label, submission.grades.count()) == ("queued", BaseElsewhere.label, 0)
+    if returns:
+        Engine.objects.update(seen_at=timezone.now())
+        assert swept(job).engine == "west"
+    else:
+        enrolment.retire("west")
+        run_on_east()
+        assert "The registry has no such image" in submission.grades.get(status="fault").summary
 
 
 def test_a_job_for_any_worker_says_when_there_is_none(task):
