@@ -14,6 +14,7 @@ while [ -e /srv/held ]; do sleep 0.1; done
 mkdir -p /logs/verifier
 if [ "$(cat /srv/answer)" = 42 ]; then echo 1; else echo 0; fi > /logs/verifier/reward.txt
 """
+NO_ROOM = {"MIMO_SPARE_DISK_MB": str(10**9)}  # so that nothing can be archived
 TASKS = ("first", "second", "third")
 
 

@@ -1,6 +1,7 @@
 """After each fault, all that was acknowledged is there, and each submission has one grade."""
 
 import io
+import sys
 
 import pytest
 import redis
@@ -14,7 +15,16 @@ from tests.team import tasks
 pytestmark = [pytest.mark.full, pytest.mark.timeout(1500)]
 
 PATIENCE = 300
-NO_ROOM = {"MIMO_SPARE_DISK_MB": str(10**9)}  # so that nothing can be archived
+WITHOUT_SWEEP = """
+import os, django
+os.environ["DJANGO_SETTINGS_MODULE"] = "mimo_site.settings"
+django.setup()
+from apps.jobs.pool import Pool
+from mimo_site.cli import main
+assert Pool.sweep
+Pool.sweep = lambda self: None
+main()
+"""
 OWN_IMAGE = "mimo-console/test-built-here:1"
 REGRADE = """
 from apps.grading import models, submissions
@@ -66,7 +76,7 @@ def test_a_grade_whose_worker_is_killed_is_made_on_the_other_engine_from_the_arc
 
 
 def test_a_grade_that_has_no_archive_waits_for_its_killed_worker_and_says_so(team):
-    ada, worker = held_in_grading(tasks.add_to(team.configure(**NO_ROOM)).start())
+    ada, worker = held_in_grading(tasks.add_to(team.configure(**tasks.NO_ROOM)).start())
 
     worker.stop(kill=True)
     says(ada, f"The worker of the engine {worker.name} is not running")
@@ -106,6 +116,25 @@ def test_jobs_that_redis_forgets_or_never_hears_of_are_run_once(team):
     assert broker.info("commandstats")["cmdstat_lpush"]["calls"]
 
 
+def test_celery_alone_carries_new_jobs_after_each_restart_of_redis(team, engine):
+    """This worker never reads the rows, so a job that Celery does not bring is never run."""
+    east = team.workers[0]
+    east.command = [sys.executable, "-c", WITHOUT_SWEEP]
+    at_once(lambda start: start(), [east.work, team.web[0].serve, lambda: tasks.add_to(team)])
+    east.engine.take_images(engine, [SMALL_IMAGE])
+    ada = Solver(team.web[0], "ada").start("first")
+
+    team.redis.stop()
+    team.redis.start()
+    ada.start("second")
+
+    refusals = east.log.count("Cannot connect")
+    team.redis.stop()
+    eventually(lambda: east.log.count("Cannot connect") > refusals + 1, PATIENCE)
+    team.redis.start()
+    ada.start("third")
+
+
 def test_an_engine_that_is_gone_for_good_takes_only_its_own_unarchived_work_with_it(team):
     tasks.add_to(team, OWN_IMAGE).start()
     east, west = team.workers
@@ -119,7 +148,7 @@ def test_an_engine_that_is_gone_for_good_takes_only_its_own_unarchived_work_with
     ada.wait_for("submitted")
     eventually(lambda: archived(team), PATIENCE)
     east.stop()
-    east.environment |= NO_ROOM
+    east.environment |= tasks.NO_ROOM
     east.work()
     tasks.solved(ada, "second").post("submit/").raise_for_status()
     ada.wait_for("submitted")
