@@ -1,4 +1,4 @@
-"""The running processes of a team, and whether they share one secret key and one storage.
+"""The running processes of a team, and whether they share one secret key, one storage and one version.
 
 Only those that run now are compared, so a team that is stopped can be given a new key or a new storage.
 """
@@ -8,7 +8,7 @@ import secrets
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 
 from django.conf import settings
 from django.core.files.base import ContentFile
@@ -16,11 +16,13 @@ from django.core.files.storage import default_storage
 from django.utils.crypto import salted_hmac
 
 from apps.jobs.runner import repeating
-from mimo_site.services import Unusable, redis_client, without_secrets
+from mimo_site import versions
+from mimo_site.services import PATIENCE_SECONDS, Unusable, redis_client, without_secrets
 
 RENEW_SECONDS = 5
 LAPSE_SECONDS = 20
 CHANGING = f"To change it, stop them all first; one that was killed counts for {LAPSE_SECONDS} seconds more."
+ONE_VERSION = "Stop every process, install one version everywhere, and start them again."
 
 
 @dataclass(frozen=True)
@@ -28,12 +30,19 @@ class Member:
     name: str
     key_digest: str
     probe: str  # a file that it has stored, and that the others should see
+    version: str = "unknown"
+
+    @classmethod
+    def parse(cls, entry: bytes | str) -> "Member":
+        """Another version may say more, or less."""
+        said = json.loads(entry)
+        return cls(**{field.name: said[field.name] for field in fields(cls) if field.name in said})
 
 
-def members() -> list[Member]:
-    with redis_client() as client:
+def members(seconds: float = PATIENCE_SECONDS) -> list[Member]:
+    with redis_client(seconds) as client:
         entries = [client.get(key) for key in client.scan_iter(_entry("*"), count=1000)]
-    return sorted((Member(**json.loads(entry)) for entry in entries if entry), key=lambda each: each.name)
+    return sorted((Member.parse(entry) for entry in entries if entry), key=lambda each: each.name)
 
 
 def require_agreement(others: list[Member]) -> None:
@@ -50,6 +59,16 @@ def require_agreement(others: list[Member]) -> None:
             f"This process does not see the files of {unseen[0].name}, so submissions would go missing.",
             f"Give them all one shared folder as MIMO_FILES_DIR, or one MIMO_STORAGE_BACKEND. {CHANGING}",
         )
+
+
+def require_one_version(running: list[Member]) -> None:
+    """No reason to refuse a start: a process that crashed must come back, even in a half-upgraded team."""
+    names: dict[str, list[str]] = {}
+    for member in running:
+        names.setdefault(member.version, []).append(member.name)
+    if len(names) > 1:
+        listed = "; ".join(f"{version} ({', '.join(each)})" for version, each in names.items())
+        raise Unusable(f"The processes run different code, so grades may differ: {listed}.", ONE_VERSION)
 
 
 @contextmanager
@@ -71,7 +90,7 @@ def joined(role: str) -> Iterator[None]:
         yield
         return
     with stored_probe() as probe:
-        member = Member(f"{role} on {socket.gethostname()}", _key_digest(), probe)
+        member = Member(f"{role} on {socket.gethostname()}", _key_digest(), probe, versions.running())
 
         def announce() -> None:
             with redis_client() as client:

@@ -8,7 +8,7 @@ from django.core import checks
 from django.urls import reverse
 
 from apps.sandboxes.models import Layer
-from mimo_site import agreeing
+from mimo_site import agreeing, versions
 from mimo_site.findings import Finding
 from mimo_site.services import PATIENCE_SECONDS, Unusable, place, reach_database
 
@@ -52,6 +52,8 @@ def processes() -> Iterator[Finding]:
         yield Finding("redis", "problem", error.cause, error.remedy)
         return
     yield Finding("redis", "ok", f"Redis answers at {place(settings.REDIS_URL)}.")
+    if members:
+        yield _version(members)
     try:
         agreeing.require_agreement(members)
     except Unusable as error:
@@ -67,6 +69,17 @@ def processes() -> Iterator[Finding]:
             "No process is running.",
             "Start `mimo-console serve` and `mimo-console worker`.",
         )
+
+
+def _version(members: list[agreeing.Member]) -> Finding:
+    try:
+        agreeing.require_one_version(members)
+    except Unusable as error:
+        return Finding("version", "problem", error.cause, error.remedy)
+    if (theirs := members[0].version) != versions.running():
+        detail = f"The processes run {theirs}, but {versions.running()} is installed here."
+        return Finding("version", "problem", detail, agreeing.ONE_VERSION)
+    return Finding("version", "ok", f"Every process runs {theirs}.")
 
 
 def address() -> Finding:

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 from apps.accounts.access import require_lead
 from apps.episodes.models import Episode
 from apps.jobs.errors import Failure
-from apps.operations import disks, judge, queues, sandboxes
+from apps.operations import disks, judge, processes, queues, sandboxes
 
 
 @require_safe
@@ -21,6 +21,7 @@ def overview(request: HttpRequest) -> HttpResponse:
         "now": timezone.now(),
         "is_team": settings.MIMO_TEAM,
         "engines": engines,
+        "processes": processes.running(),
         "sandboxes": sandboxes.live(engines),
         "queues": queues.open_work(),
         "failures": queues.recent_failures(),

@@ -2,12 +2,15 @@
 
 import json
 import secrets
+import shutil
 
 import pytest
 
+from mimo_site import versions
 from tests.support.console import Console
-from tests.support.needs import free_port
+from tests.support.needs import ROOT, free_port
 from tests.support.services import Redis
+from tests.support.solver import Solver
 
 pytestmark = pytest.mark.full
 
@@ -47,9 +50,34 @@ def refusal(console, command="serve"):
 
 def test_doctor_finds_a_team_that_agrees(first, shared, tmp_path):
     found = findings(Console(tmp_path, **shared))
-    assert [found[subject]["status"] for subject in ("database", "redis", "team", "storage")] == ["ok"] * 4
+    subjects = ("database", "redis", "version", "team", "storage")
+    assert [found[subject]["status"] for subject in subjects] == ["ok"] * 5
     assert "serve on" in found["team"]["detail"]
     assert "Start `mimo-console worker`" in found["engine"]["remedy"]
+
+
+def test_a_process_of_other_code_is_named_by_doctor_and_on_the_operators_page(first, shared, tmp_path):
+    source = tmp_path / "source"
+    for package in ("apps", "mimo_site"):
+        shutil.copytree(ROOT / package, source / package)
+    for name in ("data", "static", "templates"):
+        (source / name).symlink_to(ROOT / name)
+    with (source / "apps/grading/grades.py").open("a") as module:
+        module.write("# A later commit.\n")
+    upgraded = Console(tmp_path / "home", **shared)
+    upgraded.command[-1] = shutil.copy(ROOT / "manage.py", source)
+    lead = Solver(first, "lee", "lead")
+
+    assert "is installed here" in findings(upgraded)["version"]["detail"]
+    assert "different code" not in lead.http.get(f"{first.url}/operations/").text
+    try:
+        upgraded.serve()
+        found, page = findings(first)["version"], lead.http.get(f"{first.url}/operations/").text
+    finally:
+        upgraded.stop()
+    assert found["status"] == "problem"
+    assert all(versions.source_digest(root) in found["detail"] for root in (ROOT, source))
+    assert found["detail"] in page
 
 
 @pytest.mark.parametrize(

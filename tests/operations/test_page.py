@@ -16,6 +16,7 @@ from apps.sandboxes.box import Limits
 from apps.sandboxes.models import Engine, Sandbox
 from tests.support import toys
 from tests.support.answers import TUNE, answered, music_task
+from tests.support.needs import free_port
 
 PAGE = "/operations/"
 
@@ -58,6 +59,12 @@ def test_an_engine_that_has_gone_silent_is_shown_as_down_and_is_not_asked(leadin
     assert "Stop the sandbox" not in page
     assert "cannot be stopped now" in refused
     assert Episode.objects.get().state == "active"
+
+
+def test_the_page_works_while_redis_is_down_and_says_so(leading, settings):
+    settings.MIMO_TEAM, settings.REDIS_URL = True, f"redis://127.0.0.1:{free_port()}"
+    page = leading.get(PAGE).text
+    assert "correct REDIS_URL" in page and "Queues" in page
 
 
 def test_the_number_of_queries_does_not_grow(leading, settings):
