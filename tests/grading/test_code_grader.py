@@ -2,12 +2,15 @@ import gzip
 
 import pytest
 
+from apps.api.ors import toolsets
 from apps.episodes import headless, workspace
 from apps.episodes.models import State
 from apps.episodes.status import status_of
-from apps.grading.graders import outcome
+from apps.grading import versions
+from apps.grading.graders import outcome, test_patch
 from apps.grading.reports import as_json
 from apps.sandboxes import scratch
+from tests.episodes.test_pages import make_episode
 from tests.support import rows
 from tests.support.toys import FIX, MARKER, code_task, sh
 
@@ -19,6 +22,12 @@ def test_the_reward_is_one_only_on_exit_zero(attempt, work, reward, exit_code, f
     assert grade.counts == {"passed": 2 - failed, "failed": failed, "errors": 0, "skipped": 0}
     assert MARKER not in str(as_json(grade))
     assert MARKER.encode() in gzip.decompress(grade.steps.last().output.read())
+
+
+@pytest.mark.django_db
+def test_a_model_is_told_to_leave_the_tests_alone(annotator):
+    [block] = toolsets.prompt(make_episode(code_task(), annotator, State.ACTIVE))
+    assert "Do not change or fabricate tests" in block["text"]
 
 
 def test_tests_run_in_a_login_shell_with_no_terminal_input_or_proxy(attempt):
@@ -99,6 +108,36 @@ def test_a_replaced_git_cannot_carry_hidden_names_into_the_refusal(attempt):
     grade = attempt(code_task(), f'echo "{spy}" > /usr/bin/git; echo > tests/test_calc.py')
     assert (grade.status, grade.in_the_way) == ("rejected", ["tests/test_calc.py"])
     assert MARKER.encode() in gzip.decompress(grade.steps.first().output.read())
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("end", ["kill -9 $$", "sleep 600"], ids=["killed", "out of time"])
+def test_an_interrupted_apply_grades_nothing_and_the_episode_goes_on(play, monkeypatch, end):
+    episode = play()
+    once = f'#!/bin/sh\n[ "$3" = apply ] && mkdir /tmp/once && {end}\nexec /usr/bin/git "$@"'
+    sh(episode, f"{FIX}; echo '{once}' > /usr/local/bin/git; chmod +x /usr/local/bin/git")
+    with monkeypatch.context() as hurried:
+        hurried.setattr(test_patch, "APPLY_SECONDS", 3)
+        grade = headless.hand_in(episode)
+    assert (grade.status, grade.in_the_way, episode.state) == ("rejected", [], State.ACTIVE)
+    assert "interrupted" in grade.summary
+    sh(episode, "rm /usr/local/bin/git")
+    assert headless.hand_in(episode).reward == 1
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(
+    ("patch", "status", "reward"),
+    [
+        (rows.new_file_patch("generated.txt", "hidden"), "graded", 1),
+        ("--- a/generated.txt\n+++ b/generated.txt\n@@ -1 +1 @@\n-untracked\n+hidden\n", "fault", None),
+    ],
+    ids=["adds it", "edits it"],
+)
+def test_upstream_judges_a_patch_of_an_untracked_file_after_the_reset(attempt, patch, status, reward):
+    versions.promote("code", versions.upstream("code"), None)
+    grade = attempt(code_task(test_patch=patch, test_command="grep -q hidden generated.txt"))
+    assert (grade.status, grade.reward) == (status, reward)
 
 
 def test_a_patch_that_fits_nothing_is_the_tasks_fault(attempt):

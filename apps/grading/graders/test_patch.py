@@ -1,6 +1,7 @@
 """Code tasks: apply the hidden patch, run the task's command, and pay only for exit code 0."""
 
 import re
+from functools import partial
 from pathlib import PurePosixPath
 
 from apps.sandboxes.box import MIB, Box
@@ -14,10 +15,14 @@ from .outcome import Outcome, Suspicion, Trial
 from .test_runs import TEST_STEP, out_of_time, scored
 
 APPLY_SECONDS = 300
+GIT_FATAL = 128  # its own highest exit code; a higher one is a signal's
 COMPARED_BYTES = 64 * MIB
 # Without --reject, git applies every hunk or none.
 TOLERANT = ["--ignore-whitespace", "-C1"]
 NOT_APPLIED = "The hidden tests could not be applied over your changes, so nothing was graded."
+INTERRUPTED = Outcome(
+    "rejected", "Applying the hidden tests was interrupted, so nothing was graded. Submit again."
+)
 BROKEN = Outcome("fault", "The hidden tests do not apply even to the untouched task. The task is broken.")
 CORRUPTED = Outcome(
     "graded",
@@ -39,32 +44,35 @@ def grade(spec: CodeSpec, trial: Trial) -> Outcome:
             applied = trial.run(box, name, command, cwd="/", stdin=patch, timeout=APPLY_SECONDS)
             if applied.ok:
                 return tampering.warned(_test(spec, trial, box), suspicions)
+            if applied.exit_code is None or applied.exit_code > GIT_FATAL:
+                return INTERRUPTED  # the copy may be half patched, and git may still be writing to it
     return _refuse(spec, trial, patch, complaint=applied.errors.decode(errors="replace"))
 
 
 def _grade_after_reset(spec: CodeSpec, trial: Trial, patch: bytes) -> Outcome:
     """As Xiaomi's harness does: edits to the patch's paths are dropped, and nothing is refused."""
     with trial.original() as original:
-        name = "Checking the hidden tests on the untouched task"
-        if not trial.run(
-            original, name, _apply(spec, "--check"), cwd="/", stdin=patch, timeout=APPLY_SECONDS
-        ).ok:
-            return BROKEN
         paths = "".join(f"{path}\0" for path in sorted(_paths(spec, original, patch))).encode()
         # The solver may have committed. A baseline that is made again is another commit, but the same tree.
         tree = original.run(["git", "-C", spec.cwd, "rev-parse", "HEAD^{tree}"])
         if not tree.ok:
             return Outcome("fault", "The untouched task has no commit to reset the tests' files to.")
+        reset = script("reset-paths", spec.cwd, tree.output.decode().strip())
+        shown = f"git checkout {reset[-1]} -- PATHS"
+
+        def put_in_place(box: Box, where: str = "") -> bool:
+            run = partial(trial.run, box, cwd="/", timeout=APPLY_SECONDS)
+            return (
+                run(f"Resetting the hidden tests' paths{where}", reset, stdin=paths, shown=shown).ok
+                and run(f"Applying the hidden tests{where}", _apply(spec), stdin=patch).ok
+            )
+
+        # The reset is rehearsed too, as an image may hold untracked or edited files at the patch's paths.
+        if not put_in_place(original, " in the untouched task"):
+            return BROKEN
     with trial.submitted() as box:
         suspicions = tampering.inspect(trial, box, spec.cwd)
-        reset = script("reset-paths", spec.cwd, tree.output.decode().strip())
-        for name, command, stdin, shown in (
-            ("Resetting the hidden tests' paths", reset, paths, f"git checkout {reset[-1]} -- PATHS"),
-            ("Applying the hidden tests", _apply(spec), patch, ""),
-        ):
-            if not trial.run(box, name, command, cwd="/", stdin=stdin, timeout=APPLY_SECONDS, shown=shown).ok:
-                return CORRUPTED
-        return tampering.warned(_test(spec, trial, box), suspicions)
+        return tampering.warned(_test(spec, trial, box) if put_in_place(box) else CORRUPTED, suspicions)
 
 
 def _test(spec: CodeSpec, trial: Trial, box: Box) -> Outcome:
