@@ -118,6 +118,16 @@ def test_a_rule_that_hangs_scores_0_and_a_failed_gate_spares_the_judge(judge):
     assert (graded.reward, graded.items[0].mark, judge.requests) == (0, "timed out", [])
 
 
+def test_a_result_counts_although_the_interpreter_then_crashes():
+    code = """\
+import atexit, os
+def exits(workspace): return {"score": 0.5, "detail": atexit.register(os._exit, 3)}
+def aborts(workspace): return {"score": 1, "detail": atexit.register(os.abort)}
+"""
+    graded = grade([rule("exits"), rule("aborts")], code=code)
+    assert (graded.status, graded.reward, codes(graded)) == ("graded", 0.75, set())
+
+
 def test_a_mention_of_random_scores_every_rule_0_as_upstream():
     graded = grade([rule("a")], code="# Nothing here is random.\ndef a(workspace): return {'score': 1}")
     assert (graded.reward, codes(graded)) == (0, {"rule-not-run"})
@@ -176,7 +186,7 @@ def test_the_judge_gets_the_text_of_the_items_own_files_and_no_other(judge):
     files = {"备忘.DOCX": memo("结论"), "a.xlsx": saved(book), "b.pptx": saved(slides), "c.pdf": pdf}
     files = {f"workspace/{name}": data for name, data in {**files, "damaged.docx": b"PK"}.items()}
     items = [*(llm(name, files=[name]) for name in files), llm("absent", files=["a2.xlsx", "../system/x"])]
-    grade(items, judge=judge, before=files | {"system/x": b"A secret"})
+    assert codes(grade(items, judge=judge, before=files | {"system/x": b"A secret"})) == {"other-evidence"}
     seen = {prompt.item_id.removeprefix("workspace/"): prompt for prompt in judge.prompts}
     assert seen["备忘.DOCX"].evidence == "结论\n\tin a cell"
     assert "# Sheet: 第二\nTotal\t12.5\t=B1*2" in seen["a.xlsx"].evidence

@@ -58,6 +58,9 @@ def grade(spec: GeneralSpec, trial: Trial) -> Outcome:
     if any(evidence[name].cut for name in names):
         message = f"The judge sees only the first {options.evidence_limit:,} characters of a file."
         warnings.append(Suspicion("evidence-cut", f"{message} The rest was cut off."))
+    if names - {ANSWER}:
+        message = f"The rubric has the judge read other files. OpenReward's judge reads only {ANSWER}."
+        warnings.append(Suspicion("other-evidence", message))
     if effects is None:
         warnings.append(
             Suspicion("not-compared", "What changed in the files and tables could not be listed.")

@@ -19,7 +19,7 @@ def assemble(helpers: str, check_code: str, function: str) -> str:
     futures = dict.fromkeys(FUTURE.findall(helpers) + FUTURE.findall(check_code))
     head = "\n".join([*futures, "from pathlib import Path", FUTURE.sub("", helpers)])
     call = f"__import__('json').dumps({function}(Path('{ROOT}/workspace')), default=str)"
-    closing = f"print('\\n{RESULT}' + {call})"
+    closing = f"print('\\n{RESULT}' + {call}, flush=True)"
     return "\n".join([head, FUTURE.sub("", check_code), closing, ""])
 
 
@@ -42,15 +42,16 @@ def scored(item: Item, run: Result, seconds: float) -> Item:
 
 
 def _as_run(item: Item, run: Result, lines: list[str], seconds: float) -> Item:
-    if run.exit_code == KILLED:
+    # A result that was printed counts, however the interpreter then ends: some libraries crash on exit.
+    printed = next((line.removeprefix(RESULT) for line in reversed(lines) if line.startswith(RESULT)), "")
+    if run.exit_code == KILLED and not printed:
         return replace(item, mark=scoring.KILLED, detail=run.errors.decode(errors="replace")[-DETAIL_LIMIT:])
     zero = replace(item, score=0.0)
     if run.exit_code == OUT_OF_TIME:
         return replace(zero, mark=scoring.TIMED_OUT, detail=f"It did not finish within {seconds:g} s.")
-    if run.exit_code == CRASHED:
+    if run.exit_code == CRASHED and not printed:
         errors = run.errors.decode(errors="replace").strip()
         return replace(zero, mark=scoring.RAISED, detail=errors[-DETAIL_LIMIT:])
-    printed = next((line.removeprefix(RESULT) for line in reversed(lines) if line.startswith(RESULT)), "")
     try:
         result = json.loads(printed)
         score, detail = float(result.get("score", 0)), str(result.get("detail", ""))[:DETAIL_LIMIT]
