@@ -10,6 +10,8 @@ from django.db import DatabaseError, connection
 from django.db.models import Count
 from rich.filesize import decimal
 
+from apps.families import FAMILIES
+from apps.grading import versions
 from apps.grading.graders import endpoints
 from apps.sandboxes import helper_image, local_images
 from apps.sandboxes.engine.connection import address, using
@@ -132,7 +134,7 @@ def _home_disk() -> Finding:
 def _data() -> list[Finding]:
     try:
         _check_database()
-        return [_tasks(), team_diagnosis.storage()]
+        return [_tasks(), team_diagnosis.storage(), *_overruled_models()]
     except DatabaseError as error:
         detail = f"The database is damaged: {' '.join(str(error).split())}."
         return [Finding("data", "problem", detail, "Restore it from a backup.")]
@@ -156,6 +158,18 @@ def _tasks() -> Finding:
         return Finding("data", "warning", f"There are only the {sample_count} samples.", remedy)
     families = ", ".join(f"{count:,} {Family(name).label.lower()}" for name, count in counts.items())
     return Finding("data", "ok", f"Tasks: {families}; and {sample_count} samples.")
+
+
+def _overruled_models() -> Iterator[Finding]:
+    for family, support in FAMILIES.items():
+        version, configured = versions.promoted(family), support.options().get("model")
+        if version and (model := version.options.get("model", configured)) != configured:
+            detail = (
+                f"{Family(family).label} is judged by {model} and not by the server's {configured}, "
+                f"as version {version.number} of its grader is promoted."
+            )
+            remedy = "Under Lab, Graders, promote the default or a draft that names the model you want."
+            yield Finding("grader", "warning", detail, remedy)
 
 
 def _judge() -> Finding:

@@ -57,8 +57,12 @@ def terms_of(grade: Grade) -> Terms:
 
 def current(family: str) -> GraderVersion:
     """A promoted version names its own judge model, so the server's setting counts only without one."""
+    return promoted(family) or default(family)
+
+
+def promoted(family: str) -> GraderVersion | None:
     latest = VersionPromotion.objects.filter(family=family).select_related("version").last()
-    return latest.version if latest and latest.version else default(family)
+    return latest.version if latest else None
 
 
 def default(family: str) -> GraderVersion:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from apps.grading import versions
 from apps.sandboxes.engine import private
 from apps.sandboxes.engine.facts import Facts
 from mimo_site import diagnosis
@@ -56,6 +57,21 @@ def test_a_damaged_database_is_found(no_engine, console):
 def test_assets_that_are_not_bundled_are_a_problem(no_engine, settings, tmp_path):
     settings.ASSETS_DIR = tmp_path
     assert {found.subject: found.status for found in diagnosis.examine()}["assets"] == "problem"
+
+
+@pytest.mark.django_db
+def test_a_judge_model_that_a_promoted_grader_overrules_is_warned_of(no_engine, settings):
+    def warnings():
+        return [found.detail for found in diagnosis.examine() if found.subject == "grader"]
+
+    for family in ("code", "general_agent"):
+        versions.promote(family, versions.upstream(family), None)
+    assert warnings() == []
+    settings.MIMO_JUDGE_MODEL = "newer"
+    [warning] = warnings()
+    assert "judged by gpt-5-mini and not by the server's newer" in warning
+    versions.promote("general_agent", None, None)
+    assert warnings() == []
 
 
 @pytest.mark.parametrize(
