@@ -1,17 +1,19 @@
 """Choosing among tasks by search and facets, in a number of queries that does not depend on the result."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
+from typing import Any
 
-from django.db.models import Case, Q, QuerySet, Value, When
+from django.db.models import Case, QuerySet, Value, When
 
 from apps.tasks import roster, search, splits
 from apps.tasks.models import Family, Standing, Task
 
 UNTRIED = "untried"
 STATUSES = {UNTRIED: "Not tried", "in_progress": "In progress", "solved": "Solved", "tried": "Tried"}
+PRECEDENCE = ("in_progress", "solved", "tried")  # a task has the first that any of its attempts has
 LANGUAGES = {"en": "English", "zh": "Chinese"}
 
 
@@ -41,8 +43,7 @@ FACETS = (
 class Selection:
     text: str = ""
     chosen: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by facet; any of a facet's will do
-    # A person's tasks in each status but UNTRIED, as conditions. The first that holds counts.
-    statuses: Mapping[str, Q] = field(default_factory=dict)
+    attempts: QuerySet[Any] | None = None  # a person's, each with a `task` and a `status` from PRECEDENCE
     with_dropped: bool = False
 
     def allowed(self) -> dict[str, set[str]]:
@@ -55,9 +56,10 @@ class Selection:
         return allowed
 
     def status(self) -> Case:
-        return Case(
-            *(When(holds, then=Value(name)) for name, holds in self.statuses.items()), default=Value(UNTRIED)
-        )
+        if self.attempts is None:
+            return Case(default=Value(UNTRIED))
+        tasks = {name: self.attempts.filter(status=name).values("task") for name in PRECEDENCE}
+        return Case(*(When(pk__in=tasks[name], then=Value(name)) for name in tasks), default=Value(UNTRIED))
 
 
 @dataclass(frozen=True)
@@ -119,17 +121,19 @@ class Found:
         if text := self._text.strip():
             if text in tasks.by_id and tasks.by_id[text] in self._places:
                 yield tasks.by_id[text]
-            yield from tasks.places(search.entries(self._text, heading_only=True))
+            places: Iterable[int] = self._places
+            for mark in search.heading_marks(self._text):
+                places = tasks.headed(mark, places)
+            yield from places
         else:
             yield from tasks.samples
 
 
 def _statuses(selection: Selection) -> dict[str, str]:
-    return {
-        task_id: name
-        for name, holds in reversed(list(selection.statuses.items()))
-        for task_id in Task.objects.filter(holds).values_list("pk", flat=True)
-    }
+    if selection.attempts is None:
+        return {}
+    attempts = selection.attempts.order_by().values_list("task", "status")
+    return dict(sorted(attempts, key=lambda attempt: -PRECEDENCE.index(attempt[1])))
 
 
 def _with_statuses(tasks: roster.Roster, statuses: Mapping[str, str]) -> tuple[list[roster.Group], list[int]]:

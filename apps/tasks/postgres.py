@@ -10,7 +10,7 @@ from django.db.models import Q
 from django.db.models.expressions import RawSQL
 
 LONGEST_WORD = 500  # characters, so that it fits the 2 KB of a lexeme
-_INDEXED = {"tasks_heading": "tasks_words(heading)", "tasks_index": "tasks_words(heading || body)"}
+_WORDS = "tasks_words(heading || body)"
 # A restore drops the tables and leaves the functions.
 _SCHEMA = [
     # search.py cuts and folds the words, so none of PostgreSQL's parsers and dictionaries is wanted.
@@ -23,17 +23,12 @@ _SCHEMA = [
             END IF;
             RETURN array_to_tsvector(pieces);
         END $$""",
-    *(
-        f"CREATE INDEX {name} ON tasks_searchentry USING gin ({words}) WITH (gin_pending_list_limit = 32768)"
-        for name, words in _INDEXED.items()
-    ),
+    f"""CREATE INDEX tasks_index ON tasks_searchentry USING gin ({_WORDS})
+        WITH (gin_pending_list_limit = 32768)""",
     # For a common word the planner would rather read the table, and cut every entry into words again.
-    *(
-        f"""CREATE OR REPLACE FUNCTION {name}_search(query tsquery) RETURNS bigint[] STABLE LANGUAGE sql
-            SET enable_seqscan = off SET work_mem = '64MB' SET max_parallel_workers_per_gather = 0
-            AS 'SELECT ARRAY(SELECT id FROM tasks_searchentry WHERE {words} @@ query)'"""
-        for name, words in _INDEXED.items()
-    ),
+    f"""CREATE OR REPLACE FUNCTION tasks_index_search(query tsquery) RETURNS bigint[] STABLE LANGUAGE sql
+        SET enable_seqscan = off SET work_mem = '64MB' SET max_parallel_workers_per_gather = 0
+        AS 'SELECT ARRAY(SELECT id FROM tasks_searchentry WHERE {_WORDS} @@ query)'""",
     "CREATE TABLE tasks_edition AS SELECT gen_random_uuid() AS stamp",
     """CREATE OR REPLACE FUNCTION tasks_new_edition() RETURNS trigger LANGUAGE plpgsql
        AS 'BEGIN UPDATE tasks_edition SET stamp = gen_random_uuid(); RETURN NULL; END'""",
@@ -48,18 +43,14 @@ def install_index(database: BaseDatabaseWrapper, tables: Sequence[str]) -> None:
             cursor.execute(";".join(_SCHEMA))  # all or none
 
 
-def entries(terms: Sequence[tuple[str, bool]], heading_only: bool) -> list[int]:
+def entries(terms: Sequence[tuple[str, bool]]) -> list[int]:
     with connection.cursor() as cursor:
-        cursor.execute(f"SELECT to_json({_search(heading_only)})::text", [_query(terms)])
+        cursor.execute("SELECT to_json(tasks_index_search(%s))::text", [_query(terms)])
         return json.loads(cursor.fetchone()[0])
 
 
-def matching(terms: Sequence[tuple[str, bool]], heading_only: bool) -> Q:
-    return Q(entry__in=RawSQL(f"SELECT unnest({_search(heading_only)})", [_query(terms)]))
-
-
-def _search(heading_only: bool) -> str:
-    return f"{'tasks_heading' if heading_only else 'tasks_index'}_search(%s)"
+def matching(terms: Sequence[tuple[str, bool]]) -> Q:
+    return Q(entry__in=RawSQL("SELECT unnest(tasks_index_search(%s))", [_query(terms)]))
 
 
 def _query(terms: Sequence[tuple[str, bool]]) -> str:
@@ -69,7 +60,7 @@ def _query(terms: Sequence[tuple[str, bool]]) -> str:
 def after_batch() -> None:
     """Files the new words, which an insert only lists. It is most of the work, and holds up no writer."""
     with connection.cursor() as cursor:
-        cursor.execute("SELECT " + ", ".join(f"gin_clean_pending_list('{name}')" for name in _INDEXED))
+        cursor.execute("SELECT gin_clean_pending_list('tasks_index')")
 
 
 @contextmanager

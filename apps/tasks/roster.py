@@ -1,6 +1,6 @@
 """What the list page counts and orders by, for every task, held in memory until a task changes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -17,6 +17,7 @@ class Roster:
     """Shared between requests, so only to be read. A task's place is its index in the order of ids."""
 
     ids: list[str] = field(default_factory=list)
+    headings: list[str] = field(default_factory=list)  # of the search entries
     groups: dict[Group, int] = field(default_factory=dict)  # a number for each set of values of COLUMNS
     group_at: list[int] = field(default_factory=list)
     samples: list[int] = field(default_factory=list)
@@ -28,6 +29,11 @@ class Roster:
         by_entry = self.by_entry
         return sorted([by_entry[entry] for entry in entries if entry in by_entry])
 
+    def headed(self, mark: str, places: Iterable[int]) -> Iterator[int]:
+        """Lazy, as a page needs only the first few, where the index would list them all."""
+        headings = self.headings
+        return (place for place in places if mark in headings[place])
+
 
 def current() -> Roster:
     return _of(dialect.edition())
@@ -36,10 +42,12 @@ def current() -> Roster:
 @lru_cache(maxsize=1)
 def _of(edition: object) -> Roster:
     roster = Roster()
-    for place, row in enumerate(Task.objects.order_by("pk").values_list("pk", "entry", *COLUMNS)):
+    rows = Task.objects.order_by("pk").values_list("pk", "entry", "entry__heading", *COLUMNS)
+    for place, row in enumerate(rows):
         roster.ids.append(row[0])
+        roster.headings.append(row[2])
         roster.by_id[row[0]] = roster.by_entry[row[1]] = place
-        roster.group_at.append(roster.groups.setdefault(row[2:], len(roster.groups)))
+        roster.group_at.append(roster.groups.setdefault(row[3:], len(roster.groups)))
         if row[-1] == Standing.SAMPLE:
             roster.samples.append(place)
     return roster

@@ -25,18 +25,23 @@ def entry(task_id: str, title: str, body: str) -> dict[str, str]:
     return {"heading": f" {_words(heading)} ", "body": f" {_words(body)[:MAX_BODY_CHARACTERS]} "}
 
 
-def matching(text: str, *, heading_only: bool = False) -> Q:
+def matching(text: str) -> Q:
     """A condition on tasks: each word of the text begins a word of the task. Blank text matches all."""
     if not text.strip():
         return Q()
-    terms = _terms(text[:MAX_QUERY_CHARACTERS], heading_only)
-    return dialect.current().matching(terms, heading_only) if terms else Q(pk__in=[])
+    terms = _terms(text)
+    return dialect.current().matching(terms) if terms else Q(pk__in=[])
 
 
-def entries(text: str, *, heading_only: bool = False) -> list[int]:
+def entries(text: str) -> list[int]:
     """The search entries of the tasks that `matching` admits, for text that is not blank."""
-    terms = _terms(text[:MAX_QUERY_CHARACTERS], heading_only)
-    return dialect.current().entries(terms, heading_only) if terms else []
+    terms = _terms(text)
+    return dialect.current().entries(terms) if terms else []
+
+
+def heading_marks(text: str) -> list[str]:
+    """An entry's heading matches the text if it holds every one of these."""
+    return [f" {word}" if is_prefix else f" {word} " for word, is_prefix in _terms(text, in_heading=True)]
 
 
 def _fold(text: str) -> str:
@@ -55,8 +60,9 @@ def _words(text: str) -> str:
     return " ".join(words)
 
 
-def _terms(text: str, heading_only: bool) -> list[tuple[str, bool]]:
+def _terms(text: str, in_heading: bool = False) -> list[tuple[str, bool]]:
     """Each word of a query, and whether it may be the start of a longer one."""
+    text = text[:MAX_QUERY_CHARACTERS]
     terms: list[tuple[str, bool]] = []
     for run, word in _PIECE.findall(_fold(text)):
         if len(run) > 1:
@@ -68,6 +74,6 @@ def _terms(text: str, heading_only: bool) -> list[tuple[str, bool]]:
     if terms and not terms[-1][1] and len(last := terms[-1][0]) == 1 and text[-1].isalnum():
         if last.isdigit():
             terms[-1] = (last, True)
-        elif len(terms) > 1 and not heading_only:
+        elif len(terms) > 1 and not in_heading:
             terms.pop()
     return list(dict.fromkeys(terms))

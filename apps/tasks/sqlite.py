@@ -49,22 +49,21 @@ def install_index(database: BaseDatabaseWrapper, tables: Sequence[str]) -> None:
             cursor.execute(statement)
 
 
-def entries(terms: Sequence[tuple[str, bool]], heading_only: bool) -> list[int]:
+def entries(terms: Sequence[tuple[str, bool]]) -> list[int]:
     """Fetched as one value, which is several times faster than a row for each."""
     statement = "SELECT json_group_array(rowid) FROM tasks_index WHERE tasks_index MATCH %s"
     with connection.cursor() as cursor:
-        return json.loads(cursor.execute(statement, [_query(terms, heading_only)]).fetchone()[0])
+        return json.loads(cursor.execute(statement, [_query(terms)]).fetchone()[0])
 
 
-def matching(terms: Sequence[tuple[str, bool]], heading_only: bool) -> Q:
-    found = RawSQL("SELECT rowid FROM tasks_index WHERE tasks_index MATCH %s", [_query(terms, heading_only)])
+def matching(terms: Sequence[tuple[str, bool]]) -> Q:
+    found = RawSQL("SELECT rowid FROM tasks_index WHERE tasks_index MATCH %s", [_query(terms)])
     # Adding 0 makes SQLite scan the facets' index, where it would otherwise fetch each matching row.
     return Q(In(ExpressionWrapper(F("entry") + 0, IntegerField()), found))
 
 
-def _query(terms: Sequence[tuple[str, bool]], heading_only: bool) -> str:
-    query = " AND ".join(f'"{word}"{"*" * is_prefix}' for word, is_prefix in terms)
-    return f"heading: ({query})" if heading_only else query
+def _query(terms: Sequence[tuple[str, bool]]) -> str:
+    return " AND ".join(f'"{word}"{"*" * is_prefix}' for word, is_prefix in terms)
 
 
 def after_batch() -> None:

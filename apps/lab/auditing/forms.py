@@ -43,7 +43,7 @@ class AuditForm(forms.Form):
 
     def tasks(self, selection: browsing.Selection) -> QuerySet[Task]:
         ids = self.cleaned_data["ids"]
-        selection = browsing.Selection(selection.text, selection.chosen, selection.statuses, bool(ids))
+        selection = browsing.Selection(selection.text, selection.chosen, selection.attempts, bool(ids))
         return browsing.matches(selection).filter(pk__in=ids) if ids else browsing.matches(selection)
 
 

@@ -16,7 +16,7 @@ from apps.accounts.access import signed_in
 from apps.decoding import as_text
 from apps.tasks import browsing, search
 from apps.tasks.models import Standing, Task
-from apps.tasks.views.statuses import statuses_of
+from apps.tasks.views.statuses import attempts_of
 
 PAGE_SIZE = 50
 MAX_CHOICES = 50
@@ -68,7 +68,7 @@ def selection_of(request: HttpRequest) -> browsing.Selection:
     return browsing.Selection(
         text=as_text(request.GET.get("q", "")[: search.MAX_QUERY_CHARACTERS]),
         chosen={name: values[:MAX_CHOICES] for name, values in chosen.items()},
-        statuses=statuses_of(signed_in(request)),
+        attempts=attempts_of(signed_in(request)),
     )
 
 

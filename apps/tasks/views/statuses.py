@@ -1,4 +1,5 @@
-from django.db.models import OuterRef, Q, Subquery
+from django.db.models import Case, OuterRef, Q, QuerySet, Subquery, Value, When
+from django.db.models.lookups import GreaterThanOrEqual
 
 from apps.accounts.models import User
 from apps.episodes.assessing import WITHHELD
@@ -6,13 +7,15 @@ from apps.episodes.models import Episode, Purpose, State
 from apps.grading.models import Grade, Origin
 
 
-def statuses_of(user: User) -> dict[str, Q]:
+def attempts_of(user: User) -> QuerySet[Episode]:
     """Solved means the full reward in an episode's latest official grade, and not by an exploit."""
     episodes = Episode.objects.filter(solver=user, origin=Origin.HUMAN).exclude(state=State.FAILED)
     grades = Grade.objects.filter(submission=OuterRef("accepted"), kind=Grade.Kind.OFFICIAL).order_by("-pk")
-    rewarded = episodes.exclude(purpose=Purpose.EXPLOIT).alias(reward=Subquery(grades.values("reward")[:1]))
-    return {
-        "in_progress": Q(pk__in=episodes.filter(ended_at=None).values("task")),
-        "solved": Q(pk__in=rewarded.filter(reward__gte=1).exclude(WITHHELD).values("task")),
-        "tried": Q(pk__in=episodes.values("task")),
-    }
+    return episodes.annotate(
+        status=Case(
+            When(ended_at=None, then=Value("in_progress")),
+            When(Q(accepted=None) | Q(purpose=Purpose.EXPLOIT) | WITHHELD, then=Value("tried")),
+            When(GreaterThanOrEqual(Subquery(grades.values("reward")[:1]), 1), then=Value("solved")),
+            default=Value("tried"),
+        )
+    )
