@@ -1,9 +1,9 @@
 """Choosing among tasks by search and facets, in a number of queries that does not depend on the result."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, compress, count
 from typing import Any
 
 from django.db.models import Case, QuerySet, Value, When
@@ -82,9 +82,7 @@ class Found:
     def __init__(self, selection: Selection) -> None:
         self._text = selection.text
         self._roster = tasks = roster.current()
-        self._places = (
-            tasks.places(search.entries(self._text)) if self._text.strip() else range(len(tasks.ids))
-        )
+        self._hits = tasks.hits(search.entries(self._text)) if self._text.strip() else b"\1" * len(tasks.ids)
         self.statuses = _statuses(selection)  # by id, of the tasks that are not UNTRIED
         groups, group_at = _with_statuses(tasks, self.statuses)
         self._group_at = group_at
@@ -92,7 +90,7 @@ class Found:
         self.total = 0
         allowed = selection.allowed()
         tallies: dict[str, Counter[str]] = {facet.column: Counter() for facet in FACETS}
-        for number, size in Counter([group_at[place] for place in self._places]).items():
+        for number, size in Counter(compress(group_at, self._hits)).items():
             values = dict(zip((*roster.COLUMNS, "status"), groups[number], strict=True))
             failing = [column for column in allowed if values[column] not in allowed[column]]
             if not failing:
@@ -110,18 +108,21 @@ class Found:
     def ids(self) -> Iterator[str]:
         """The best first, and equals by id."""
         given = set()
-        for place in chain(self._leading(), self._places):
+        for place in chain(self._leading(), self._places()):
             if self._group_at[place] in self._passing and place not in given:
                 given.add(place)
                 yield self._roster.ids[place]
+
+    def _places(self) -> Iterator[int]:
+        return compress(count(), self._hits)
 
     def _leading(self) -> Iterator[int]:
         """Matches in the id or title. With no text the samples lead, as they are where to begin."""
         tasks = self._roster
         if text := self._text.strip():
-            if text in tasks.by_id and tasks.by_id[text] in self._places:
+            if text in tasks.by_id and self._hits[tasks.by_id[text]]:
                 yield tasks.by_id[text]
-            places: Iterable[int] = self._places
+            places = self._places()
             for mark in search.heading_marks(self._text):
                 places = tasks.headed(mark, places)
             yield from places

@@ -23,6 +23,10 @@ _SCHEMA = [
             END IF;
             RETURN array_to_tsvector(pieces);
         END $$""",
+    # A search visits each matching row for its id, and is twice as quick if the bodies are stored apart.
+    # PostgreSQL does that only for a row of over 2 KB. The ballast makes each one so, and packs to 26 bytes.
+    "ALTER TABLE tasks_searchentry SET (toast_tuple_target = 256)",
+    "ALTER TABLE tasks_searchentry ADD ballast text GENERATED ALWAYS AS (repeat(' ', 2048)) STORED",
     f"""CREATE INDEX tasks_index ON tasks_searchentry USING gin ({_WORDS})
         WITH (gin_pending_list_limit = 32768)""",
     # For a common word the planner would rather read the table, and cut every entry into words again.

@@ -1,6 +1,7 @@
 """What the list page counts and orders by, for every task, held in memory until a task changes."""
 
-from collections.abc import Iterable, Iterator
+from array import array
+from collections.abc import Iterable, Iterator, MutableSequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -8,6 +9,7 @@ from apps.tasks import dialect
 from apps.tasks.models import Standing, Task
 
 COLUMNS = ("family", "language", "category", "programming_language", "standing")
+NOWHERE = -1
 
 Group = tuple[str, ...]
 
@@ -22,12 +24,18 @@ class Roster:
     group_at: list[int] = field(default_factory=list)
     samples: list[int] = field(default_factory=list)
     by_id: dict[str, int] = field(default_factory=dict)
-    by_entry: dict[int, int] = field(default_factory=dict)
+    # By entry, its place or NOWHERE. A search reads most of it, and a dict's objects lie all over memory.
+    by_entry: MutableSequence[int] = field(default_factory=list)
 
-    def places(self, entries: Iterable[int]) -> list[int]:
-        """In order. An import may have written entries since the roster was read."""
-        by_entry = self.by_entry
-        return sorted([by_entry[entry] for entry in entries if entry in by_entry])
+    def hits(self, entries: Iterable[int]) -> bytearray:
+        """For each place, whether its entry is among these. An import may have written more since."""
+        by_entry, end = self.by_entry, len(self.by_entry)
+        hits = bytearray(len(self.ids) + 1)
+        for entry in entries:
+            if entry < end:
+                hits[by_entry[entry]] = True
+        del hits[NOWHERE]
+        return hits
 
     def headed(self, mark: str, places: Iterable[int]) -> Iterator[int]:
         """Lazy, as a page needs only the first few, where the index would list them all."""
@@ -41,12 +49,16 @@ def current() -> Roster:
 
 @lru_cache(maxsize=1)
 def _of(edition: object) -> Roster:
-    roster = Roster()
-    rows = Task.objects.order_by("pk").values_list("pk", "entry", "entry__heading", *COLUMNS)
+    rows = list(Task.objects.order_by("pk").values_list("pk", "entry", "entry__heading", *COLUMNS))
+    last_entry = max((row[1] or 0 for row in rows), default=0)
+    roster = Roster(by_entry=array("i", [NOWHERE]) * (last_entry + 1))
     for place, row in enumerate(rows):
-        roster.ids.append(row[0])
-        roster.headings.append(row[2])
-        roster.by_id[row[0]] = roster.by_entry[row[1]] = place
+        task_id, entry, heading = row[:3]
+        roster.ids.append(task_id)
+        roster.headings.append(heading or "")
+        roster.by_id[task_id] = place
+        if entry is not None:
+            roster.by_entry[entry] = place
         roster.group_at.append(roster.groups.setdefault(row[3:], len(roster.groups)))
         if row[-1] == Standing.SAMPLE:
             roster.samples.append(place)

@@ -2,6 +2,7 @@
 
 import json
 import math
+import secrets
 from contextlib import nullcontext
 
 import pytest
@@ -11,7 +12,7 @@ from django.test.utils import CaptureQueriesContext
 from apps.accounts.models import User
 from apps.jobs.models import Job
 from apps.tasks import browsing, search
-from apps.tasks.models import Task
+from apps.tasks.models import SearchEntry, Task
 from tests.support import rows
 from tests.support.switching import switched
 from tests.tasks.test_search import found
@@ -98,3 +99,20 @@ def test_the_roster_is_read_again_only_after_a_write_and_old_words_are_forgotten
     assert (search.entries("walrus"), found("penguin")) == ([], ["a"])
     Task.objects.update(standing="dropped")
     assert found("penguin") == []
+
+
+def test_entries_that_the_roster_does_not_know_find_no_task(either):
+    SearchEntry.objects.create(heading=" walrus ", body="")
+    rows.make_task(rows.spec_of(rows.code_row("a", "Walrus")))
+    rows.make_task(rows.spec_of(rows.code_row("b", "Penguin")))
+    SearchEntry.objects.create(heading=" walrus ", body="")
+    assert (len(search.entries("walrus")), found("walrus")) == (3, ["a"])
+
+
+def test_the_bodies_of_entries_are_kept_out_of_the_rows_that_a_search_visits(db):
+    SearchEntry.objects.bulk_create(
+        SearchEntry(heading=" a ", body=f" {secrets.token_hex(500)} ") for _ in range(50)
+    )
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_relation_size('tasks_searchentry')")
+        assert cursor.fetchone() == (8192,)

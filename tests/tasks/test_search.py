@@ -44,6 +44,19 @@ def test_words_ids_and_chinese_are_found_and_hidden_material_is_not(catalogue):
     assert {text: found(text) for text in expected} == expected
 
 
+def test_matches_in_the_title_lead_by_the_same_rules_as_any_match(load):
+    body = "\nA pool leak in E minor, 供应链"
+    titles = {
+        "a": "Whirlpool bleak",
+        "b": "Pool lane, every minor",
+        "c": "Pools leak, E minor",
+        "d": "供应链",
+    }
+    load(*(rows.code_row(task_id, title + body) for task_id, title in titles.items()))
+    expected = {"poo": "bcad", "leak pool": "cabd", "e minor": "cabd", "pool e": "cabd", "供": "dabc"}
+    assert {text: "".join(found(text)) for text in expected} == expected
+
+
 def test_a_changed_task_is_found_by_its_new_words_only(load):
     load(rows.code_row("a", "Walrus"))
     load(rows.code_row("a", "Penguin"))
