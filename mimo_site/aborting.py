@@ -1,4 +1,4 @@
-"""Daphne's server, mended for a body that is too long, and for a response that fails after it has begun."""
+"""Daphne's server, mended for a long body, a slow reader, and a response that fails after it has begun."""
 
 from typing import Any
 
@@ -6,7 +6,10 @@ from daphne.http_protocol import WebRequest
 from daphne.server import Server
 
 from mimo_site.bodies import intake
+from mimo_site.bodies.outflow import Valve
 from mimo_site.shortcut import Shortcut
+
+VALVE = "valve"  # among what Daphne keeps about a connection
 
 
 class AbortingServer(Server):
@@ -25,6 +28,17 @@ class AbortingServer(Server):
         return super().create_application(
             protocol, {**scope, intake.BODY: getattr(protocol, intake.BODY, None)}
         )
+
+    async def handle_reply(self, protocol: Any, message: intake.Message) -> None:
+        details = self.connections.get(protocol, {})
+        has_more = message.get("more_body", False)
+        if has_more and VALVE not in details and protocol.channel and not protocol.finished:
+            details[VALVE] = Valve(protocol)
+        elif not has_more and VALVE in details:
+            details.pop(VALVE).remove()
+        await super().handle_reply(protocol, message)
+        if VALVE in details:
+            await details[VALVE].wait()
 
     def protocol_connected(self, protocol: Any) -> None:
         super().protocol_connected(protocol)

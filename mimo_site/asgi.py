@@ -1,13 +1,14 @@
 import os
 
+import django
 from channels.routing import ProtocolTypeRouter, URLRouter
-from django.core.asgi import get_asgi_application
 from django.urls import path, re_path
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mimo_site.settings")
-pages = get_asgi_application()
+django.setup(set_prefix=False)
 
 from apps.episodes.consumers import owner, state, systems, terminal, watcher  # noqa: E402  (need the apps)
+from mimo_site.bodies.outflow import Handler  # noqa: E402
 
 sockets = [
     path("ws/episodes/<uuid:episode_id>/", state.EpisodeConsumer.as_asgi()),
@@ -20,4 +21,4 @@ sockets = [
     ),
     re_path("", owner.NoSuchSocket.as_asgi()),
 ]
-application = ProtocolTypeRouter({"http": pages, "websocket": URLRouter(sockets)})
+application = ProtocolTypeRouter({"http": Handler(), "websocket": URLRouter(sockets)})

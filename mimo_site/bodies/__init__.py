@@ -1,1 +1,1 @@
-"""Request bodies: how long one may be, and refusing a longer one before it is stored."""
+"""Long bodies: refusing a request's before it is stored, and sending a response's at its reader's pace."""

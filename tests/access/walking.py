@@ -3,7 +3,6 @@
 import asyncio
 import gzip
 import re
-import warnings
 from contextlib import contextmanager, suppress
 from http.cookies import SimpleCookie
 from itertools import product
@@ -161,8 +160,7 @@ def _request(client, method, address, data, cookies, **options):
         return execute(sql, *rest)
 
     client.cookies = SimpleCookie(cookies)
-    with _undone(), connection.execute_wrapper(note), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "StreamingHttpResponse must consume")
+    with _undone(), connection.execute_wrapper(note):
         response = getattr(client, method)(address, data, **options)
         body = b"".join(response)
     if response.get("Content-Encoding") == "gzip":

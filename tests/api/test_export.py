@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pyarrow.parquet
 import pytest
-from asgiref.sync import async_to_sync
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
@@ -54,10 +53,7 @@ def work(lead, annotator, monkeypatch):
 
 
 def download(client, **fields):
-    async def whole(response):
-        return b"".join([block async for block in response.streaming_content])
-
-    return async_to_sync(whole)(client.post(reverse("api:export"), {"format": "jsonl", **fields}))
+    return client.post(reverse("api:export"), {"format": "jsonl", **fields}).getvalue()
 
 
 def test_an_episode_carries_its_baseline_assessment_batch_and_latest_reward(export, work):

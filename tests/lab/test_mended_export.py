@@ -6,7 +6,6 @@ from io import BytesIO, StringIO
 
 import pyarrow.parquet
 import pytest
-from asgiref.sync import async_to_sync
 from django.core.management import CommandError, call_command
 from django.db import transaction
 from django.urls import reverse
@@ -229,10 +228,7 @@ def test_the_page_gives_both_files_and_logs_the_exposure(tmp_path, lead, client)
     job = runner.finish(Job.objects.get(kind="export_tasks"))
     assert "Download the zip file" in client.get(reverse("lab:export")).text
 
-    async def read(response):
-        return b"".join([block async for block in response.streaming_content])
-
-    content = async_to_sync(read)(client.post(reverse("lab:export_download", args=[job.pk])))
+    content = client.post(reverse("lab:export_download", args=[job.pk])).getvalue()
     assert {"code.parquet", "image-mapping.jsonl", "excluded_tasks.txt"} < set(
         zipfile.ZipFile(BytesIO(content)).namelist()
     )

@@ -1,7 +1,5 @@
-from collections.abc import AsyncIterator, Iterator
 from typing import Any
 
-from asgiref.sync import sync_to_async
 from django import forms
 from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import render
@@ -52,13 +50,7 @@ def export(request: HttpRequest) -> HttpResponseBase:
             blocks = FORMATS[suffix].write(TABLES[kind].columns, downloads.slices_for(lead, kind, selection))
         name = f"{kind}-{timezone.now():%Y-%m-%d-%H%M}.{suffix}"
         headers = {"Content-Disposition": content_disposition_header(True, name)}
-        return StreamingHttpResponse(_streamed(blocks), CONTENT_TYPES[suffix], headers=headers)
+        return StreamingHttpResponse(blocks, CONTENT_TYPES[suffix], headers=headers)
     at_stake = lead.episodes.filter(ended_at=None, exposed=False).count()
     context = {"form": form, "kinds": KINDS, "at_stake": at_stake}
     return render(request, "api/export.html", context, status=400 if form.errors else 200)
-
-
-async def _streamed(blocks: Iterator[bytes]) -> AsyncIterator[bytes]:
-    """Under ASGI, Django reads a plain iterator whole before it sends anything."""
-    while (block := await sync_to_async(lambda: next(blocks, None))()) is not None:
-        yield block

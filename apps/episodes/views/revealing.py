@@ -1,10 +1,9 @@
 """The grader's commands and output, and a rubric's items. Seeing them is a deliberate, logged act."""
 
 import gzip
-from collections.abc import AsyncIterator
+from collections.abc import Iterator
 from uuid import UUID
 
-from asgiref.sync import sync_to_async
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -76,10 +75,9 @@ def step_tail(request: HttpRequest, episode_id: UUID, step_id: int) -> HttpRespo
 def step_output(request: HttpRequest, episode_id: UUID, step_id: int) -> StreamingHttpResponse:
     step = _revealed_step(request, episode_id, step_id)
 
-    # Under ASGI, Django reads a plain iterator whole before it sends anything.
-    async def blocks() -> AsyncIterator[bytes]:
+    def blocks() -> Iterator[bytes]:
         with step.output.open("rb") as stored, gzip.open(stored) as output:
-            while block := await sync_to_async(output.read, thread_sensitive=False)(BLOCK_BYTES):
+            while block := output.read(BLOCK_BYTES):
                 yield block
 
     headers = {"Content-Disposition": content_disposition_header(True, f"step-{step_id}.log")}

@@ -1,11 +1,10 @@
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_GET, require_POST
 
-from apps.episodes.loop import off_loop
 from apps.episodes.models import Episode, State
 from apps.episodes.terminals import asciicast, tabs
 from apps.episodes.transitions import ENDED, require
@@ -40,14 +39,11 @@ def cast(request: HttpRequest, episode: Episode, number: int) -> HttpResponseBas
 recording = require_GET(json_view(cast))
 
 
-async def _batches(lines: Iterator[str]) -> AsyncIterator[bytes]:
-    """Under ASGI, Django would gather an ordinary iterator whole before sending any of it."""
-
-    def batch() -> bytes:
-        gathered = bytearray()
-        while len(gathered) < BATCH and (line := next(lines, None)):
-            gathered += line.encode()
-        return bytes(gathered)
-
-    while data := await off_loop(batch):
-        yield data
+def _batches(lines: Iterator[str]) -> Iterator[bytes]:
+    gathered = bytearray()
+    for line in lines:
+        gathered += line.encode()
+        if len(gathered) >= BATCH:
+            yield bytes(gathered)
+            gathered.clear()
+    yield bytes(gathered)

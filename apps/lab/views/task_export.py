@@ -1,7 +1,6 @@
-from collections.abc import AsyncIterator
+from collections.abc import Iterator
 from uuid import UUID
 
-from asgiref.sync import sync_to_async
 from django.contrib import messages
 from django.core.files.storage import default_storage
 from django.db.models import QuerySet
@@ -80,8 +79,6 @@ def _dropped() -> QuerySet[Task]:
     return Task.objects.filter(pk__in=decisions.in_force().filter(kind=Decision.Kind.DROPPED).values("task"))
 
 
-async def _blocks(name: str) -> AsyncIterator[bytes]:
-    """Under ASGI, Django reads a plain iterator whole before it sends anything."""
-    with await sync_to_async(default_storage.open, thread_sensitive=False)(name) as file:
-        while block := await sync_to_async(file.read, thread_sensitive=False)(BLOCK):
-            yield block
+def _blocks(name: str) -> Iterator[bytes]:
+    with default_storage.open(name) as file:
+        yield from file.chunks(BLOCK)
