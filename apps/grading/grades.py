@@ -12,7 +12,7 @@ from django.db import models, transaction
 from django.dispatch import Signal
 
 from apps.families import support_for
-from apps.grading import versions
+from apps.grading import blame, versions
 from apps.grading.graders import outcome as graders
 from apps.grading.graders.judge import JudgeDown
 from apps.grading.graders.outcome import Outcome
@@ -64,15 +64,24 @@ def outcome_of(
     submission: Submission, terms: versions.Terms, trial: graders.Trial, job: Job | None = None
 ) -> Outcome:
     """An outage is a fault, unless there is a `job` that can wait for it to end."""
+
+    def grade(trial: graders.Trial) -> Outcome:
+        return support_for(submission.task).grader(spec_of(submission, terms), trial)
+
     try:
         with minding_engine(job) if job else nullcontext():
-            return support_for(submission.task).grader(spec_of(submission, terms), trial)
+            outcome = grade(trial)
     except TooLarge as excess:
         return Outcome("rejected", f"{excess} Delete some files, and submit again.")
     except Failure as failure:
         if is_disk_full(failure) or (job and job.may_wait and outage_behind(failure)):
             raise
-        return Outcome("fault", str(failure))
+        outcome = Outcome("fault", str(failure))
+        if outage_behind(failure):
+            return outcome
+    if outcome.status == "fault" and submission.origin != Origin.PROBE:  # an audit has controls of its own
+        return blame.traced(outcome, trial, grade)
+    return outcome
 
 
 @transaction.atomic

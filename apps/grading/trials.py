@@ -54,6 +54,7 @@ def trial_of(
         assert snapshot is not None
         with placement.near(snapshot):
             image = image_of(snapshot, progress)
+            trial.was_copied = True
             say(stage or "Starting a copy of the submission")
             with scratch(
                 image, snapshot.sandbox.limits, heartbeat=lambda: progress(stage), removals=removals
@@ -78,7 +79,7 @@ def trial_of(
             yield container
 
     endpoint = endpoints.configured()
-    return Trial(
+    trial = Trial(
         submission.answer,
         submitted,
         original,
@@ -100,6 +101,7 @@ def trial_of(
         else None,
         earlier=_earlier(submission, terms),
     )
+    return trial
 
 
 def _begun_at(sandbox: Sandbox) -> float:

@@ -50,6 +50,8 @@ class Trial:
     judge: Judge | None = None
     earlier: Sequence["Item"] = ()  # verdicts to repeat, in place of asking the judge or running the rule
     steps: list[Step] = field(default_factory=list)
+    was_copied: bool = False  # the submission's image was found, so a fault from here on may be of its making
+    refusal: "Outcome | None" = None  # in place of such a fault, while no hidden test has begun
 
     def run(
         self,

@@ -24,6 +24,11 @@ INTERRUPTED = Outcome(
     "rejected", "Applying the hidden tests was interrupted, so nothing was graded. Submit again."
 )
 BROKEN = Outcome("fault", "The hidden tests do not apply even to the untouched task. The task is broken.")
+WRECKED = Outcome(
+    "rejected",
+    f"{NOT_APPLIED} No command runs in a copy of your sandbox, as when files in /usr or /lib are gone. "
+    "Put them back and submit again, or give the episode up.",
+)
 CORRUPTED = Outcome(
     "graded",
     "The hidden tests could not be put in place over your changes, which scores 0.",
@@ -36,6 +41,7 @@ def grade(spec: CodeSpec, trial: Trial) -> Outcome:
     patch = spec.test_patch.encode()
     if CodeOptions.model_validate(trial.options).reset_paths:
         return _grade_after_reset(spec, trial, patch)
+    trial.refusal = WRECKED
     with trial.submitted() as box:
         suspicions = tampering.inspect(trial, box, spec.cwd)
         attempts = {"Applying the hidden tests": [], "Applying the hidden tests tolerantly": TOLERANT}
@@ -43,6 +49,7 @@ def grade(spec: CodeSpec, trial: Trial) -> Outcome:
             command = _apply(spec, *options)
             applied = trial.run(box, name, command, cwd="/", stdin=patch, timeout=APPLY_SECONDS)
             if applied.ok:
+                trial.refusal = None  # or a solver could crash each failing run, and try again
                 return tampering.warned(_test(spec, trial, box), suspicions)
             if applied.exit_code is None or applied.exit_code > GIT_FATAL:
                 return INTERRUPTED  # the copy may be half patched, and git may still be writing to it
