@@ -1,6 +1,7 @@
 """An episode's background work, and what it does when that work or a grade comes back."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -18,6 +19,7 @@ from apps.jobs.models import Job
 from apps.jobs.progress import Progress
 from apps.sandboxes import live, placement
 from apps.sandboxes.engine.connection import using
+from apps.sandboxes.errors import Unfit
 from apps.sandboxes.freeze import freeze
 from apps.sandboxes.outages import minding_engine
 
@@ -65,7 +67,8 @@ def keep_changes(job: Job, progress: Progress) -> None:
     assert sandbox is not None
     if sandbox.disk_bytes <= sandbox.disk_limit and live.container_of(sandbox).status() != "missing":
         workspace.mend_shell(episode)
-        freeze(sandbox, job.pk, keep=False)
+        with suppress(Unfit):
+            freeze(sandbox, job.pk, keep=False)
         calls.collect_frozen(episode)
     live.remove(sandbox)
 

@@ -11,12 +11,9 @@ from apps.episodes.transitions import announce, changing, enter, require
 from apps.grading import submissions
 from apps.grading.models import Grade, Submission
 from apps.jobs import queue
-from apps.jobs.errors import Failure
 from apps.jobs.models import Job
 from apps.jobs.progress import Progress
-from apps.sandboxes import live
-from apps.sandboxes.box import MIB
-from apps.sandboxes.freeze import follow_up, freeze
+from apps.sandboxes.freeze import capture, follow_up, hold
 from apps.sandboxes.models import Snapshot
 
 HEAD_START = timedelta(seconds=10)  # of the grade over the archive, which would compete with it
@@ -48,15 +45,10 @@ def freeze_and_store(job: Job, episode: Episode, progress: Progress) -> None:
     if episode.job_id != job.pk or sandbox is None:
         return
     progress("Freezing your work")
-    live.pause(sandbox)  # first, as terabytes of sparse files take a moment to make, and a commit fills them
-    live.measure(sandbox)
-    if sandbox.disk_bytes > sandbox.disk_limit:
-        raise Failure(
-            f"The sandbox holds more than its {sandbox.disk_limit // MIB:,} MB. Delete some files first."
-        )
+    held = hold(sandbox, keep=True)
     workspace.mend_shell(episode)
     written = answers.read_frozen(episode)
-    snapshot = freeze(sandbox, job.pk, keep=True, quiet_until=timezone.now() + HEAD_START)
+    snapshot = capture(held, job.pk, quiet_until=timezone.now() + HEAD_START)
     calls.collect_frozen(episode)
     with changing(episode):
         if episode.job_id == job.pk:

@@ -57,5 +57,9 @@ class CannotRun(SandboxError):
     """A command did not get as far as starting."""
 
 
+class Unfit(Failure):
+    """The sandbox's files cannot be frozen as they are. The solver can mend that."""
+
+
 class SandboxesFull(Failure):
     """Every place for a live sandbox is taken."""
