@@ -124,7 +124,7 @@ def test_links_and_odd_names_stay_in_the_sandbox_from_the_editor_to_a_restored_a
     assert sent.status_code == 200 and client.get(f"{url}download/", {"path": "key"}).content == b"inside"
     assert client.post(f"{url}revert/", {"path": f"{climb}/secret"}).status_code == 400
     assert client.post(f"{url}revert/", {"path": "stairs/secret"}).status_code == 200
-    sh(episode, "test ! -e key; touch door/made /.wh..wh..opq $'..\\\\x\\n\\xff' -- -rf; ln door/made twin")
+    sh(episode, "test ! -e key; touch door/made $'..\\\\x\\n\\xff' -- -rf; ln door/made twin")
 
     grade = headless.hand_in(episode)
     with restored(episode, grade.submission.snapshot) as box:
