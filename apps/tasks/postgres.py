@@ -29,6 +29,8 @@ _SCHEMA = [
     "ALTER TABLE tasks_searchentry ADD ballast text GENERATED ALWAYS AS (repeat(' ', 2048)) STORED",
     f"""CREATE INDEX tasks_index ON tasks_searchentry USING gin ({_WORDS})
         WITH (gin_pending_list_limit = 32768)""",
+    # ANALYZE would cut 30,000 entries into words, again and again during an import, for no choice of plan.
+    "ALTER INDEX tasks_index ALTER COLUMN 1 SET STATISTICS 0",
     # For a common word the planner would rather read the table, and cut every entry into words again.
     f"""CREATE OR REPLACE FUNCTION tasks_index_search(query tsquery) RETURNS bigint[] STABLE LANGUAGE sql
         SET enable_seqscan = off SET work_mem = '64MB' SET max_parallel_workers_per_gather = 0
