@@ -7,6 +7,7 @@ from django.db.models import prefetch_related_objects
 
 from apps.accounts.models import User
 from apps.grading.graders.abc.judging import SCORE
+from apps.grading.graders.judge import answer_in
 from apps.reviews import panel, voting
 from apps.reviews.exhibits import exchanges_of
 from apps.reviews.models import Item, Settlement, Vote
@@ -58,7 +59,7 @@ def disclose(item: Item, reviewer: User) -> Disclosure | None:
 
 def _reasons_in(reply: str | None) -> str:
     try:
-        content = json.loads(reply or "")["choices"][0]["message"]["content"]
+        content = answer_in(json.loads(reply or "")["choices"][0]["message"])
     except ValueError:  # only the start of a long reply is kept
         return ""
     return SCORE.sub("", content.rpartition("</think>")[2]).encode(errors="replace").decode().strip()

@@ -46,6 +46,9 @@ BAD = {
     "null content": (says(None), "empty"),
     "blank content": (says(" \n"), "empty"),
     "cut off": (verdict("total", True, finish_reason="length"), "cut off"),
+    "aborted": (verdict("total", True, finish_reason="abort"), "cut off"),
+    "a refusal": (Reply('{"choices": [{"message": {"content": null, "refusal": "No."}}]}'), "refused"),
+    "only thinking": (says('<think>{"id": "total", "reason": "Hm.", "verdict": "pass"}'), "empty"),
     "wrong id": (verdict("<item id>", True), "not about the item"),
     "prose": (says("Pass, I think."), "not the JSON"),
     "no verdict": (says('{"id": "total", "reason": "Hm.", "verdict": "maybe"}'), "lacked a verdict"),
@@ -135,11 +138,51 @@ def test_whatever_is_quoted_comes_back_whole(pieces):
     assert Prompt(quote("".join(pieces), "answer.md")).evidence == "".join(pieces)
 
 
-@pytest.mark.parametrize("wrap", ["{}", "```json\n{}\n```", "<think>Is {{it}}?</think>\nHere: {}"])
+@pytest.mark.parametrize("wrap", ["{}", "```json\n{}\n```"])
 @pytest.mark.parametrize("id", ["金额-1", "[金额-1]"])
 def test_a_verdict_is_read_through_harmless_wrapping(wrap, id):
     reply = wrap.format(json.dumps({"id": id, "reason": "对", "verdict": "PASS"}))
     assert read_decision("金额-1", reply) == Decision(True, "对")
+
+
+DRAFT = json.dumps({"id": "total", "reason": "A draft.", "verdict": "pass"})
+FINAL = json.dumps({"id": "total", "reason": "It ends in\n</think>", "verdict": "fail"})
+THINKING = {"type": "thinking", "thinking": [{"type": "text", "text": DRAFT}]}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        FINAL,
+        f"<think>{DRAFT}</think>Here: {FINAL}",
+        f"Perhaps {DRAFT}\n</think>\n\n{FINAL}",
+        [THINKING, {"type": "text", "text": FINAL}],
+    ],
+    ids=["none", "tagged", "opened by the prompt", "a part"],
+)
+def test_thinking_is_no_part_of_the_verdict(judge, content):
+    judge.script = [says(content)]
+    [ruling] = client(judge).ask([question()])
+    assert ruling.verdict == Decision(False, "It ends in\n</think>")
+
+
+def test_evidence_with_half_a_surrogate_pair_is_sent(judge):
+    [ruling] = client(judge).ask([question(answer="It is \ud83d12.")])
+    assert ruling.verdict.passed and judge.prompts[0].evidence == "It is \ufffd12."
+
+
+def test_a_proxy_that_the_client_cannot_use_is_named_without_its_password(judge, monkeypatch):
+    monkeypatch.setenv("all_proxy", f"socks://me:hunter2@127.0.0.1:{judge.server.server_port}")
+    monkeypatch.setenv("no_proxy", "")
+    with pytest.raises(Failure, match="Check ALL_PROXY") as failure:
+        client(judge).ask([question()])
+    assert "hunter2" not in str(failure.value)
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1:port", "127.0.0.1:80000", "[::1"])
+def test_a_malformed_address_is_named(host):
+    with pytest.raises(Failure, match="OPENAI_BASE_URL has a malformed"):
+        Judge(Endpoint(f"http://{host}/v1", KEY)).ask([question()])
 
 
 def test_a_key_goes_only_to_its_own_address(judge, monkeypatch):

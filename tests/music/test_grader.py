@@ -90,7 +90,7 @@ def test_scores_are_read_as_models_write_them(reply, score):
     assert read_score(reply) == score
 
 
-@pytest.mark.parametrize("reply", ["<score>-1</score>", "<think><score>9</score>", "<score>N</score>", "7"])
+@pytest.mark.parametrize("reply", ["<score>-1</score>", "<score>N</score>", "7"])
 def test_a_reply_without_a_score_is_unusable(reply):
     with pytest.raises(Unusable):
         read_score(reply)

@@ -3,6 +3,7 @@
 import os
 import re
 from dataclasses import dataclass, field
+from urllib.parse import urlsplit
 
 OPENAI_URL = "https://api.openai.com/v1"
 PAIRS = {"OPENAI_API_KEY": "OPENAI_BASE_URL", "CHAT_API_KEY": "CHAT_BASE_URL"}
@@ -33,6 +34,10 @@ class Endpoint:
     def problem(self) -> str:
         if not self.host:
             return f"{PAIRS[self.variable]} must be an address that starts with https:// or http://."
+        try:
+            urlsplit(self.url).port  # noqa: B018
+        except ValueError:
+            return f"{PAIRS[self.variable]} has a malformed host or port."
         if not re.fullmatch(r"[!-~]+", self.key):
             return f"{self.variable} holds a space or a character that no key has."
         return ""

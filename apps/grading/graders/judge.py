@@ -14,6 +14,7 @@ from functools import partial
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
+from apps.decoding import as_text
 from apps.jobs.errors import Failure
 from apps.jobs.outages import Outage
 
@@ -28,7 +29,13 @@ WAITS = (2.0, 5.0, 15.0)  # between the four attempts, if the endpoint failed an
 LONGEST_WAIT = 120.0
 REPLY_KEPT = 200_000  # characters
 WORTH_REPEATING = (408, 409, 425, 429)  # and every 5xx
+# The first two are OpenAI's. vLLM adds the next three, and Mistral the last.
+UNFINISHED = ("length", "content_filter", "abort", "error", "repetition", "model_length")
 CUT_SHORT = "the console stopped before a reply came"
+BAD_ENVIRONMENT = (
+    "the server's proxy or certificate settings cannot be used. Check ALL_PROXY, HTTPS_PROXY and "
+    "SSL_CERT_FILE. A socks5:// proxy needs the package socksio."
+)
 
 
 class Unusable(Exception):
@@ -57,7 +64,9 @@ class Question(Generic[T]):
         effort = {"reasoning_effort": self.reasoning_effort} if self.reasoning_effort else {}
         limit = {"max_completion_tokens": self.max_tokens}
         shape = {"response_format": self.response_format} if self.response_format else {}
-        return {"model": self.model, **limit, **effort, **shape, "messages": list(self.messages)}
+        # A document's text can hold half a surrogate pair, on which the SDK's encoder fails.
+        messages = [{**message, "content": as_text(message["content"])} for message in self.messages]
+        return {"model": self.model, **limit, **effort, **shape, "messages": messages}
 
 
 @dataclass
@@ -184,9 +193,11 @@ class Judge:
         headers: dict[str, Any] = dict.fromkeys(endpoint.foreign_headers, Omit())
         for name in {name for name in headers if name.lower() == "authorization"}:
             headers[name] = f"Bearer {endpoint.key}"
-        return AsyncOpenAI(
-            api_key=endpoint.key, base_url=endpoint.url, default_headers=headers, max_retries=0, timeout=None
-        )
+        options: dict[str, Any] = {"default_headers": headers, "max_retries": 0, "timeout": None}
+        try:
+            return AsyncOpenAI(api_key=endpoint.key, base_url=endpoint.url, **options)
+        except (ImportError, ValueError, OSError) as error:  # Its text may hold a proxy's password.
+            raise Failure(f"The judge is set up wrongly: {BAD_ENVIRONMENT}") from error
 
     async def _ask_all(
         self,
@@ -303,11 +314,22 @@ def _content(exchange: Exchange) -> str:
         counts = (usage.get("prompt_tokens"), usage.get("completion_tokens"))
         exchange.input_tokens, exchange.output_tokens = (n if isinstance(n, int) else None for n in counts)
         choice = body["choices"][0]
-        reason, content = choice.get("finish_reason"), choice["message"].get("content")
+        reason, content = choice.get("finish_reason"), answer_in(choice["message"])
     except (ValueError, LookupError, TypeError, AttributeError):
         raise Unusable("the reply was not a chat completion") from None
-    if reason in ("length", "content_filter"):
+    if reason in UNFINISHED:
         raise Unusable("the reply was cut off")
-    if not isinstance(content, str) or not content.strip():
-        raise Unusable("the reply was empty")
+    if not content.strip():
+        raise Unusable("the model refused" if choice["message"].get("refusal") else "the reply was empty")
     return content
+
+
+def answer_in(message: Mapping[str, Any]) -> str:
+    """Without the thinking that came before it."""
+    content = message.get("content") or ""
+    if isinstance(content, list):  # as from Mistral's reasoning models
+        content = "".join(part["text"] for part in content if part.get("type") == "text")
+    if content.lstrip().startswith("<think>"):
+        return content.partition("</think>")[2]
+    # Some chat templates put the opening tag in the prompt. A tag that is only quoted starts no line.
+    return content.split("\n</think>", 1)[-1]

@@ -16,8 +16,6 @@ def question_for(brief: str, tune: str, options: MusicOptions) -> Question[float
 
 
 def read_score(reply: str) -> float:
-    if reply.lstrip().startswith("<think>"):
-        reply = reply.partition("</think>")[2]
     if not (scores := SCORE.findall(reply)):
         raise Unusable("the reply had no score tag")
     if (score := float(scores[-1])) > 10:

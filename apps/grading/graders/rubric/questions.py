@@ -41,8 +41,6 @@ def question_for(
 
 
 def read_decision(item_id: str, reply: str) -> Decision:
-    if reply.lstrip().startswith("<think>"):
-        reply = reply.partition("</think>")[2]
     try:
         found = json.loads(reply[reply.index("{") : reply.rindex("}") + 1], strict=False)
     except (ValueError, RecursionError):
