@@ -15,6 +15,12 @@ PAGE = 5
 class StandIn(BaseHTTPRequestHandler):
     def do_GET(self):
         path = unquote(urlsplit(self.path).path)
+        for part, (status, headers) in self.server.refusals.items():
+            if part in path:
+                return self.reply(status, b"", headers)
+        if path == "/xet-token":
+            access = {"X-Xet-Access-Token": "token", "X-Xet-Token-Expiration": str(2**32)}
+            return self.reply(200, b"", {"X-Xet-Cas-Url": f"{self.server.url}/xet", **access})
         if path.startswith(f"/api/{REPOSITORY}/tree/"):
             return self.list(*path.removeprefix(f"/api/{REPOSITORY}/tree/").split("/", 1))
         if path.startswith(f"/api/{REPOSITORY}/revision/"):
@@ -28,7 +34,11 @@ class StandIn(BaseHTTPRequestHandler):
         if self.command == "GET":
             self.server.downloads.append(f"{commit}/{name}")
         data = file.read_bytes()
-        self.reply(200, data, {"X-Repo-Commit": commit, "ETag": f'"{hashlib.sha256(data).hexdigest()}"'})
+        digest = hashlib.sha256(data).hexdigest()
+        headers = {"X-Repo-Commit": commit, "ETag": f'"{digest}"'}
+        if self.server.in_xet:
+            headers |= {"X-Xet-Hash": digest, "X-Xet-Refresh-Route": f"{self.server.url}/xet-token"}
+        self.reply(200, data, headers)
 
     do_HEAD = do_GET
 
@@ -67,6 +77,8 @@ class StandIn(BaseHTTPRequestHandler):
 def serving(folder):
     with ThreadingHTTPServer(("127.0.0.1", 0), StandIn) as server:
         server.folder, server.downloads, server.listed = folder, [], set()
+        server.refusals = {}  # a part of a path, with the status and the headers that it gets
+        server.in_xet = False  # Files are said to be in Xet storage, which is not served.
         server.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server

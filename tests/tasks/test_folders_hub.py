@@ -104,6 +104,26 @@ def test_without_the_hub_a_stored_folder_serves_and_another_is_refused(hub):
         obtain(task("second"))
 
 
+@pytest.mark.parametrize(
+    ("part", "status", "headers", "message"),
+    [
+        ("/resolve/", 403, {}, "error 403. Check HF_TOKEN"),
+        ("/resolve/", 401, {"X-Error-Code": "GatedRepo"}, "is gated"),
+        (
+            "/revision/",
+            401,
+            {"X-Error-Message": "Invalid credentials in Authorization header"},
+            "Check HF_TOKEN",
+        ),
+        ("/revision/", 429, {}, "rate limit"),
+    ],
+)
+def test_a_refusal_names_its_cause(hub, part, status, headers, message):
+    hub.refusals[part] = (status, headers)
+    with pytest.raises(Failure, match=message):
+        obtain(task())
+
+
 def test_a_partial_cache_is_completed_and_a_whole_one_needs_no_hub(hub, tmp_path):
     snapshot = as_cache(tmp_path / NEW, tmp_path / "cache", NEW)
     (snapshot / "general/envs/first/workspace/notes.txt").unlink()

@@ -54,3 +54,12 @@ def test_what_goes_wrong_at_the_hub_is_named(console, hub, tmp_path):
     hub.shutdown()
     hub.server_close()
     assert "cannot be reached" in failure()
+
+
+@pytest.mark.full
+def test_a_failure_of_xet_storage_is_named_with_a_way_round_it(console, hub):
+    hub.in_xet, hub.refusals["/xet/"] = True, (200, {})
+    result = console.run("import_tasks", "--hub", check=False)
+    assert "HF_HUB_DISABLE_XET=1" in result.stderr and "Traceback" not in result.stderr
+    console.environment["HF_HUB_DISABLE_XET"] = "1"
+    assert "3 added" in console.run("import_tasks", "--hub").stdout

@@ -21,6 +21,12 @@ from apps.tasks.models import Import
 FILES = (mapping.FILE_NAME, "music.parquet", "general/train.parquet", "code.parquet")
 TIMEOUT_SECONDS = 30
 BY_HAND = "Try again, or download the files another way and import their folder."
+TOKEN = "Check HF_TOKEN, or the token that `hf auth login` saved."
+REMEDIES = {
+    401: TOKEN,
+    403: TOKEN,
+    429: "That is its rate limit. Try again in five minutes, or set HF_TOKEN for a higher limit.",
+}
 
 
 class HubFailure(Failure):
@@ -51,16 +57,28 @@ def explained(revision: str) -> Iterator[None]:
         raise HubFailure(
             f"{REPOSITORY} has no revision {revision!r}. Import a branch, tag or commit that it has."
         ) from None
+    except errors.GatedRepoError:
+        raise HubFailure(
+            f"{REPOSITORY} is gated. Accept its terms on the Hub, and set HF_TOKEN to that account's token."
+        ) from None
     except errors.RepositoryNotFoundError:
         raise HubFailure(f"{_hub()} does not offer {REPOSITORY}. Check HF_ENDPOINT and HF_TOKEN.") from None
     except errors.OfflineModeIsEnabled:
         raise HubFailure("HF_HUB_OFFLINE is set. Unset it, or import a folder.") from None
     except errors.HfHubHTTPError as error:
-        raise HubFailure(f"{_hub()} answered with error {error.response.status_code}. {BY_HAND}") from None
-    except (httpx.HTTPError, errors.LocalEntryNotFoundError):
+        raise _refusal(error) from None
+    except (httpx.HTTPError, errors.LocalEntryNotFoundError) as error:
+        # The client reports most refusals of a file as that file's absence from its cache.
+        if isinstance(error.__cause__, errors.HfHubHTTPError):
+            raise _refusal(error.__cause__) from None
         raise HubFailure(f"{_hub()} cannot be reached, or broke off. {BY_HAND}") from None
-    except (OSError, ValueError, errors.XetDownloadError) as error:
+    except (OSError, ValueError, ImportError) as error:  # The last is for a SOCKS proxy, and names a package.
         raise HubFailure(f"The download from {_hub()} failed ({error}). {BY_HAND}") from None
+
+
+def _refusal(error: errors.HfHubHTTPError) -> HubFailure:
+    status = error.response.status_code
+    return HubFailure(f"{_hub()} answered with error {status}. {REMEDIES.get(status, BY_HAND)}")
 
 
 def download(name: str, commit: str, cache: Path, report: Callable[[int, int | None], None]) -> Path:
@@ -85,6 +103,10 @@ def download(name: str, commit: str, cache: Path, report: Callable[[int, int | N
         )
     except errors.RemoteEntryNotFoundError:
         raise Failure(f"Revision {commit[:8]} of {REPOSITORY} has no {name}. Import another one.") from None
+    except RuntimeError as error:  # Xet storage has no error class of its own.
+        raise HubFailure(
+            f"The download of {name} failed ({error}). Try again, or set HF_HUB_DISABLE_XET=1."
+        ) from None
 
 
 def fetch(name: str, commit: str, progress: Progress) -> Path:
