@@ -32,7 +32,7 @@ def is_stored(snapshot: Snapshot) -> bool:
 def store(snapshot: Snapshot) -> None:
     """The set-up's layer is kept too: the solver's changes are exact only on top of that very one."""
     if not is_stored(snapshot):
-        image, base = images.find(tag_of(snapshot)), images.find(snapshot.base.digest)
+        image, base = images.find(tag_of(snapshot)), bases.find(snapshot.base)
         if image is None:
             raise SandboxError(LOST)
         layer_store.require_room(image)
@@ -57,10 +57,10 @@ def mark_stored(snapshot: Snapshot) -> None:
 def restore(snapshot: Snapshot, progress: Progress) -> str:
     if not is_stored(snapshot):
         raise SandboxError(LOST)
-    bases.require(snapshot.base, progress)
+    base = bases.require(snapshot.base, progress)
     progress("Restoring the submission from its archive")
     limits = snapshot.sandbox.limits.for_set_up()
-    with scratch(snapshot.base.digest, limits) as container:
+    with scratch(base.id, limits) as container:
         for digest in snapshot.layers:
             with (
                 layer_store.opened(digest) as layer,

@@ -28,7 +28,7 @@ def obtain(reference: str, progress: Progress) -> BaseImage:
     facts = {
         "reference": reference,
         "layers": image.layers,
-        "repo_digest": next(iter(image.repo_digests), ""),
+        "repo_digest": "" if reference.startswith(LOCAL_PREFIX) else image.repo_digest(reference),
     }
     base, _ = BaseImage.objects.update_or_create(
         engine=current(),
@@ -41,28 +41,36 @@ def obtain(reference: str, progress: Progress) -> BaseImage:
     return base
 
 
-def require(base: BaseImage, progress: Progress) -> None:
+def find(base: BaseImage) -> images.Image | None:
+    """Docker's two image stores give one image different ids. In the other store, our tag names it."""
+    return images.find(base.digest) or images.find(pin(base))
+
+
+def require(base: BaseImage, progress: Progress) -> images.Image:
     """Make sure that the engine has this very image. Whatever its tag names today will not do."""
-    if images.find(base.digest):
-        return
+    if image := find(base):
+        return image
     cause = ""
     if stored_bases.is_stored(base):
         progress("Loading the base image from the console's files")
-        stored_bases.load(base)
+        stored_bases.load(base, pin(base))
+        image = find(base)
     elif base.repo_digest:
         try:
             pull(base.repo_digest, progress)
+            image = images.find(base.repo_digest)
         except NoEngine:
             raise
         except SandboxError as error:
             cause = f" Pulling it again failed: {error}"
-    if not images.find(base.digest):
+    if image is None:
         raise LostBase(f"The base image {base} is no longer in the engine. Load it there again.{cause}")
-    images.tag(base.digest, pin(base))
+    images.tag(image.id, pin(base))
     facts = {name: getattr(base, name) for name in ("reference", "layers", "repo_digest")}
     BaseImage.objects.get_or_create(
         engine=current(), digest=base.digest, defaults={**facts, "pulled": True, "used_at": timezone.now()}
     )
+    return image
 
 
 def pin(base: BaseImage) -> str:

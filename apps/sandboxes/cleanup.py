@@ -79,7 +79,7 @@ def release(base: BaseImage) -> bool:
         return False
     if base.pulled and (named := images.find(base.reference)) and named.id == image.id:
         images.remove(base.reference)
-    return images.remove(bases.pin(base)) and images.find(base.digest) is None
+    return images.remove(bases.pin(base)) and images.find(image.id) is None
 
 
 def _is_foreign(base: BaseImage) -> bool:

@@ -3,7 +3,7 @@
 import gzip
 import shutil
 import tempfile
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import IO
 
 from django.conf import settings
@@ -27,11 +27,16 @@ def require_room(image: images.Image) -> None:
         raise SandboxError(f"Archiving needs {image.size // MIB:,} MB more free space on the engine's disk.")
 
 
-def take(image: str, wanted: set[str], largest: float) -> bool:
+def take(
+    image: str,
+    wanted: set[str],
+    largest: float,
+    known_as: Callable[[str, IO[bytes]], str] = lambda digest, content: digest,
+) -> bool:
     """Store these layers from the image's export, and return whether it had them all."""
     with images.export(image) as stream:
-        for digest, content in layers.parts(stream, largest, settings.MIMO_HOME):
-            if digest in wanted:
+        for own_digest, content in layers.parts(stream, largest, settings.MIMO_HOME):
+            if (digest := known_as(own_digest, content)) in wanted:
                 name = save_packed(f"layers/{digest.removeprefix('sha256:')}.tar.gz", content)
                 if Layer.objects.get_or_create(pk=digest, defaults={"file": name})[0].file.name != name:
                     default_storage.delete(name)  # another archive stored the layer meanwhile

@@ -69,11 +69,11 @@ def prepare(
     tag = names.tag("prepared", hashlib.sha256(recipe.encode()).hexdigest()[:32])
     if image := images.find(tag):
         return image.id
-    bases.require(base, progress)
-    _refuse_volumes(base, cwd)
+    image = bases.require(base, progress)
+    _refuse_volumes(base, image, cwd)
     stage = "Setting the task up"
     progress(stage)
-    with scratch(base.digest, limits.for_set_up(), heartbeat=lambda: progress(stage)) as container:
+    with scratch(image.id, limits.for_set_up(), heartbeat=lambda: progress(stage)) as container:
         if folder:
             container.replace_folder(cwd, folder.files("workspace/"), mode=0o644)
             container.replace_folder(CLIENT_FOLDER, client)
@@ -89,9 +89,8 @@ def prepare(
         return container.commit(tag, names.labels("prepared"))
 
 
-def _refuse_volumes(base: BaseImage, cwd: str) -> None:
-    image = images.find(base.digest)
-    for volume in image.volumes if image else []:
+def _refuse_volumes(base: BaseImage, image: images.Image, cwd: str) -> None:
+    for volume in image.volumes:
         if f"{cwd}/".startswith(volume.rstrip("/") + "/"):
             raise Defective(
                 f"The image {base.reference} makes {volume} a volume, so work there could not be graded."

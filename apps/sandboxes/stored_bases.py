@@ -1,6 +1,7 @@
 """Base images that no registry has, kept in storage. Built again, they would be other images.
 
-An image's id is the digest of its configuration, so that is stored like one more layer.
+An image's configuration is stored like one more layer, under the image's id. In Docker's classic image store
+that is its digest. In the containerd store it is the digest of a manifest, which loading does not need.
 """
 
 import gzip
@@ -9,18 +10,23 @@ import json
 import math
 import tarfile
 import tempfile
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from typing import IO
 
 from django.conf import settings
 
 from apps.sandboxes import layer_store
+from apps.sandboxes.box import MIB
 from apps.sandboxes.engine import build, images
 from apps.sandboxes.errors import SandboxError
 from apps.sandboxes.models import BaseImage
 
 
 def is_irreplaceable(base: BaseImage) -> bool:
-    return not base.repo_digest
+    """The containerd image store makes a repository digest from the id, wherever the image came from."""
+    return not base.repo_digest or (base.repo_digest.endswith(f"@{base.digest}") and not base.pulled)
 
 
 def is_stored(base: BaseImage) -> bool:
@@ -32,14 +38,26 @@ def store(base: BaseImage) -> None:
     if image is None:
         raise SandboxError("The engine no longer has it.")
     layer_store.require_room(image)
-    if not layer_store.take(image.id, layer_store.lacking([base.digest, *base.layers]), math.inf):
+    lacking = layer_store.lacking([base.digest, *base.layers])
+    if not layer_store.take(image.id, lacking, math.inf, partial(_known_as, base)):
         raise SandboxError("The engine's export of it lacks one of its parts.")
 
 
-def load(base: BaseImage) -> None:
-    """Put that very image into the engine, without a tag."""
+def _known_as(base: BaseImage, digest: str, content: IO[bytes]) -> str:
+    if digest in base.layers:
+        return digest
+    with suppress(ValueError, LookupError, TypeError):
+        if json.loads(content.read(16 * MIB))["rootfs"]["diff_ids"] == base.layers:
+            content.seek(0)
+            return base.digest
+    return ""
+
+
+def load(base: BaseImage, tag: str) -> None:
+    """Put that very image into the engine. Its id depends on the image store, so it needs a tag."""
     names = {digest: digest.removeprefix("sha256:") for digest in (base.digest, *base.layers)}
-    manifest = [{"Config": names[base.digest], "Layers": [names[digest] for digest in base.layers]}]
+    layers = [names[digest] for digest in base.layers]
+    manifest = [{"Config": names[base.digest], "RepoTags": [tag], "Layers": layers}]
     with tempfile.NamedTemporaryFile(dir=settings.MIMO_HOME, prefix=".image-") as file:
         with tarfile.open(fileobj=file, mode="w") as tar:
             _add(tar, "manifest.json", json.dumps(manifest).encode())

@@ -20,6 +20,10 @@ from apps.jobs import runner
 grade = runner.finish(submissions.request_grade(models.Submission.objects.get())).grade
 print(grade.summary if grade.reward is None else grade.reward)
 """
+BASE_ID = """
+from apps.sandboxes import bases, models
+print(bases.find(models.BaseImage.objects.get()).id)
+"""
 TIDY = """
 from datetime import timedelta
 from apps.episodes import caretaker, models
@@ -109,4 +113,4 @@ def test_a_locally_built_base_comes_back_from_the_archive(toy_image, engine, con
     whole.run("restore", tmp_path / "with.zip")
     assert shell(whole, REGRADE) == "1.0"
     shell(whole, TIDY)
-    engine.remove_image(digest, force=True)
+    engine.remove_image(shell(whole, BASE_ID), force=True)

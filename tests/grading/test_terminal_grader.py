@@ -1,6 +1,8 @@
 import json
 
 import pytest
+from docker import APIClient
+from docker.types import Ulimit
 
 from apps.episodes import headless, submitting
 from apps.episodes.errors import WrongState
@@ -22,6 +24,18 @@ def test_the_reward_file_decides_and_not_the_exit_code(attempt, written, exit_co
 def test_no_usable_reward_is_a_fault_whatever_the_solver_left_there(attempt, script):
     grade = attempt(terminal_task(script), f"echo 1 > {REWARD}; ln -sf /bin/true /usr/bin/rm")
     assert (grade.status, grade.reward, grade.reward_max) == ("fault", None, None)
+
+
+@pytest.mark.full
+def test_an_engines_low_soft_limit_on_open_files_binds_neither_solver_nor_tests(attempt, monkeypatch):
+    def as_docker_29(client, create=APIClient.create_host_config, **options):
+        options["ulimits"].append(Ulimit(name="nofile", soft=1024, hard=4096))
+        return create(client, **options)
+
+    monkeypatch.setattr(APIClient, "create_host_config", as_docker_29)
+    script = f'[ "$(ulimit -Sn) $(xargs < /limits)" = "4096 4096 4096" ] && echo 1 > {REWARD}'
+    solver = "ulimit -Sn > /limits; awk '/open files/ {print $4}' /proc/1/limits >> /limits"
+    assert attempt(terminal_task(script), solver).reward == 1
 
 
 def test_the_tests_folder_holds_exactly_the_hidden_files(attempt):

@@ -73,6 +73,11 @@ def test_entries_are_read_without_the_containers_programs(box):
     assert box.entry("/app/f/below") is None
 
 
+def test_a_loop_of_links_is_a_link_and_no_error(box):
+    sh(box, "ln -s loop /app/loop")
+    assert [box.entry(path).kind for path in ("/app/loop", "/app/loop/below")] == ["link", "link"]
+
+
 def test_a_replaced_folder_holds_only_the_new_files_even_if_it_was_a_link(box):
     sh(box, "rm -r /logs/verifier; ln -s /app /logs/verifier")
     box.replace_folder("/tests", {"a/b/c.bin": b"\xff", "test.sh": b""})

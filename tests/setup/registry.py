@@ -117,6 +117,7 @@ class Front(ThreadingHTTPServer):
         self.refusal = None  # an HTTP status and a registry's error code
         self.flowing = threading.Event()
         self.flowing.set()
+        self.trickles = True
         self.downloads = 0
         self.abandoned = threading.Event()
         threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
@@ -154,8 +155,9 @@ class _Relay(BaseHTTPRequestHandler):
             self.wfile.write(body[:half])
             # A trickle keeps the engine reporting, and shows when it hangs up.
             while not self.server.flowing.wait(0.02):
-                self.wfile.write(body[half : half + 1])
-                half += 1
+                if self.server.trickles:
+                    self.wfile.write(body[half : half + 1])
+                    half += 1
             self.wfile.write(body[half:])
         except OSError:
             self.server.abandoned.set()

@@ -4,8 +4,9 @@ import tempfile
 import pytest
 from docker.context import ContextAPI
 
-from apps.sandboxes.engine import connection, discovery
+from apps.sandboxes.engine import connection, discovery, facts
 from apps.sandboxes.errors import NoEngine
+from tests.support.needs import free_port
 
 
 @pytest.fixture
@@ -52,6 +53,22 @@ def test_a_damaged_context_is_passed_over(docker_config):
 def test_a_malformed_docker_host_is_named(monkeypatch, host):
     monkeypatch.setenv("DOCKER_HOST", host)
     assert "DOCKER_HOST" in connection.problem()
+
+
+def test_an_ssh_address_is_told_the_way_round(monkeypatch):
+    monkeypatch.setenv("DOCKER_HOST", f"ssh://me@127.0.0.1:{free_port()}")
+    assert "ssh -L" in connection.problem()
+
+
+def test_free_space_is_read_where_the_images_are(tmp_path, monkeypatch):
+    monkeypatch.setattr(facts, "CONTAINERD_SETTINGS", settings := tmp_path / "config.toml")
+    classic = {"DockerRootDir": "/big/docker", "Containerd": {"Address": "/run/containerd/containerd.sock"}}
+    shared = {**classic, "DriverStatus": [["driver-type", "io.containerd.snapshotter.v1"]]}
+    own = {**shared, "Containerd": {"Address": "/run/docker/containerd/containerd.sock"}}
+    folders = [str(facts.folder_of(info)) for info in (classic, own, shared)]
+    assert folders == ["/big/docker", "/big/docker", "/var/lib/containerd"]
+    settings.write_text('version = 2\nroot = "/big/containerd"\n')
+    assert str(facts.folder_of(shared)) == "/big/containerd"
 
 
 def test_an_engine_that_hangs_is_asked_once_for_many_pages(monkeypatch):

@@ -69,6 +69,14 @@ def test_an_image_is_built_again_only_when_a_files_content_changes(tag, context)
     ]
 
 
+@pytest.mark.full
+def test_a_build_does_not_depend_on_the_users_credential_helpers(tag, context, tmp_path, monkeypatch):
+    (tmp_path / "config.json").write_text('{"credsStore": "not-installed"}')
+    monkeypatch.setenv("DOCKER_CONFIG", str(tmp_path))
+    ensure_built(tag, context)
+    assert describe(tag)
+
+
 def test_an_image_is_out_of_date_on_another_base(tag, context, tmp_path):
     child, child_context = f"{tag}-child", tmp_path / "child"
     child_context.mkdir()

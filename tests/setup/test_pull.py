@@ -152,6 +152,7 @@ def test_a_download_that_stalls_is_given_up(registry, front, name, monkeypatch):
     monkeypatch.setattr(pulling, "STALL_SECONDS", 0.5)
     registry.push(name, noise(4 * MB))
     front.flowing.clear()
+    front.trickles = False
     with pytest.raises(SandboxError, match="could not be reached"):
         pull(f"{front.host}/{name}:1", silent)
 
@@ -235,6 +236,21 @@ def test_an_engine_that_dies_during_a_pull_is_not_blamed_on_the_registry(registr
     with pytest.raises(NoEngine):
         pull(f"{front.host}/interrupted:1", kill_midway)
     private.ensure_running(create=False)
+
+
+def test_a_repeated_count_is_no_sign_of_life():
+    def count(layer, current):
+        return {"id": layer, "status": "Downloading", "progressDetail": {"current": current, "total": 900}}
+
+    events = [count("a", 10), count("b", 10), count("a", 10), {}, count("b", 10), count("a", 11)]
+    assert list(map(Transfer().is_news, events)) == [True, True, False, False, False, True]
+
+
+def test_a_layer_that_turns_out_to_be_there_is_not_waited_for():
+    transfer = Transfer()
+    for status in ("Pulling fs layer", "Already exists"):
+        transfer.note({"id": "a", "status": status})
+    assert not transfer.expects_bytes
 
 
 def test_unpacking_that_is_counted_in_seconds_is_not_shown_as_bytes():

@@ -35,7 +35,7 @@ def _test(spec: TerminalSpec, trial: Trial, box: Box) -> Outcome:
     run = trial.run(
         box,
         TEST_STEP,
-        [BASH, "-c", f"exec {COMMAND} 2>&1"],
+        [BASH, "-c", f"ulimit -Sn hard; exec {COMMAND} 2>&1"],  # as in login.sh
         cwd=spec.cwd,
         timeout=spec.verifier_timeout_sec,
         shown=COMMAND,

@@ -176,7 +176,7 @@ class Container:
                 file = archive.extractfile(member) if member.size <= limit else None
                 return Entry("file", mode, member.size, file.read() if file else None)
         except SandboxError as error:
-            if "too many links" in str(error):
+            if "too many links" in str(error) or "too many levels of symbolic links" in str(error):
                 return Entry("link", 0o777, 0, None)
             absent = isinstance(error, Missing) or "not a directory" in str(error)
             if absent and self.status() != "missing":

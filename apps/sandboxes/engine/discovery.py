@@ -30,6 +30,9 @@ class _Client(docker.APIClient):
         self.trust_env = False
         return super().merge_environment_settings(*request)
 
+    def _set_auth_headers(self, headers: dict[str, str]) -> None:
+        """Builds pull nothing private. The SDK would run every credential helper, and fail if one does."""
+
 
 @dataclass(frozen=True)
 class Address:
@@ -132,6 +135,11 @@ def find() -> tuple[Address, str]:
                 f"This user may not use the container engine at {address.url}. "
                 "Run `sudo usermod -aG docker $USER`, then log out and in again."
             )
+    if named_host().startswith("ssh://"):
+        raise NoEngine(
+            "DOCKER_HOST is an ssh:// address, which cannot carry terminals. "
+            "Forward the engine's socket with `ssh -L`, and set DOCKER_HOST to that socket."
+        )
     if named_host():
         raise NoEngine(
             f"No container engine answers at DOCKER_HOST ({named_host()}). "

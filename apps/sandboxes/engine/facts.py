@@ -2,10 +2,12 @@
 
 import shutil
 import socket
+import tomllib
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 
@@ -13,6 +15,9 @@ from apps.sandboxes.engine.connection import address, current, engine
 from apps.sandboxes.models import Engine
 
 LIMITS = {"MemoryLimit": "memory", "CpuCfsQuota": "CPU", "PidsLimit": "process"}
+CONTAINERD_SOCKET = "/run/containerd/containerd.sock"
+CONTAINERD_SETTINGS = Path("/etc/containerd/config.toml")
+CONTAINERD_FOLDER = Path("/var/lib/containerd")
 
 
 @dataclass(frozen=True)
@@ -50,8 +55,18 @@ def facts(name: str = "") -> Facts:
         memory_bytes=info["MemTotal"],
         storage_driver=info["Driver"],
         unsupported_limits=[name for key, name in LIMITS.items() if not info.get(key)],
-        folder=Path(info["DockerRootDir"]) if local else None,
+        folder=folder_of(info) if local else None,
     )
+
+
+def folder_of(info: dict[str, Any]) -> Path:
+    """With the containerd image store and the system's containerd, Docker's own folder holds no images."""
+    in_containerd = ["driver-type", "io.containerd.snapshotter.v1"] in (info.get("DriverStatus") or [])
+    if not in_containerd or (info.get("Containerd") or {}).get("Address") != CONTAINERD_SOCKET:
+        return Path(info["DockerRootDir"])
+    with suppress(OSError, ValueError, KeyError):
+        return Path(tomllib.loads(CONTAINERD_SETTINGS.read_text(encoding="utf-8"))["root"])
+    return CONTAINERD_FOLDER
 
 
 @cache

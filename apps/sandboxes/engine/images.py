@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import IO
 
+from docker.auth import resolve_repository_name
+from docker.utils import parse_repository_tag
+
 from apps.sandboxes.box import MIB
 from apps.sandboxes.engine.connection import engine
 from apps.sandboxes.engine.wire import as_file
@@ -22,6 +25,16 @@ class Image:
     created_at: datetime
     labels: dict[str, str]
     volumes: list[str]
+
+    def repo_digest(self, reference: str) -> str:
+        """The containerd image store lists one for every tag, also for those that no registry has."""
+        own = [name for name in self.repo_digests if _repository(name) == _repository(reference)]
+        return next(iter(own or self.repo_digests), "")
+
+
+def _repository(reference: str) -> tuple[str, str]:
+    registry, path = resolve_repository_name(parse_repository_tag(reference.partition("@")[0])[0])
+    return registry, path.removeprefix("library/")
 
 
 def find(name: str) -> Image | None:

@@ -19,6 +19,7 @@ from apps.sandboxes.errors import Defective, SandboxError
 # A low estimate, so that no image that fits is refused. The disk is watched for those that grow more.
 UNPACKED_PER_BYTE = 2
 STALL_SECONDS = 300
+ARRIVED = ("Already exists", "Verifying Checksum", "Download complete", "Extracting", "Pull complete")
 
 
 @dataclass
@@ -35,10 +36,18 @@ class Transfer:
 
     def __init__(self) -> None:
         self.layers: dict[str, _Layer] = {}
+        self._latest: dict[str, Event] = {}
+
+    def is_news(self, event: Event) -> bool:
+        """The containerd image store repeats itself ten times a second, even if no byte arrives."""
+        if not event or self._latest.get(event.get("id", "")) == event:
+            return False
+        self._latest[event.get("id", "")] = event
+        return True
 
     def note(self, event: Event) -> None:
         status, detail = event.get("status", ""), event.get("progressDetail") or {}
-        arrived = status in ("Verifying Checksum", "Download complete", "Extracting", "Pull complete")
+        arrived = status in ARRIVED
         if not arrived and status not in ("Pulling fs layer", "Waiting", "Downloading"):
             return
         layer = self.layers.setdefault(event.get("id", ""), _Layer())
@@ -94,7 +103,7 @@ def pull(reference: str, progress: Progress) -> None:
     heard_at, checked_size = time.monotonic(), 0
     with engine() as client, closing(_events(reference)) as events:
         for event in events:
-            if event:
+            if transfer.is_news(event):
                 heard_at = time.monotonic()
             elif transfer.expects_bytes and time.monotonic() - heard_at > STALL_SECONDS:
                 raise explained(reference, "i/o timeout")

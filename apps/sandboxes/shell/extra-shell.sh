@@ -10,5 +10,6 @@ fi
 [ $# -gt 1 ] || exit 0
 echo $$ >"$record"
 cd "$2" 2>/dev/null || cd / || exit
+ulimit -Sn hard # as in login.sh
 login() { ENV=$1 exec /bin/bash --posix -l; }
 login <(printf '__mimo_key=%s\n%s' "$3" "$4")

@@ -6,6 +6,7 @@ export -n marks
 cwd=$1 key=$2
 shift 3
 export "${@?}"
+ulimit -Sn hard # as in login.sh
 set -m
 trap : INT QUIT TERM HUP
 login() { ENV=$1 exec /bin/bash --posix -l; }
