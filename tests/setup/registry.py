@@ -129,6 +129,8 @@ class Front(ThreadingHTTPServer):
 
 
 class _Relay(BaseHTTPRequestHandler):
+    default_request_version = "HTTP/1.0"  # containerd gives up TLS only if its greeting gets a status line
+
     def do_GET(self):
         front = self.server
         if front.refusal and self.path != "/v2/":
