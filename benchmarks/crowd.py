@@ -14,12 +14,12 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import django
 
 from apps.sandboxes import local_images
 from apps.sandboxes.engine import connection, private
+from benchmarks.results import UNDER, Result, result
 from benchmarks.terminal import recorded, run
 from benchmarks.wire import Ours, Wire
 from tests.support import rows, toys
@@ -40,7 +40,7 @@ LEAST_GRADING = 0.95  # of the time with both grades running; the rest is betwee
 LOOK_SECONDS = 0.1
 
 
-def echo_under_load() -> list[dict[str, Any]]:
+def echo_under_load() -> list[Result]:
     spawn = multiprocessing.get_context("spawn")
     with (
         _crowd() as (console, typists, flooder, authors),
@@ -69,18 +69,9 @@ def echo_under_load() -> list[dict[str, Any]]:
         f"{statistics.median(times) * 1000:.1f} ms, worst {max(times) * 1000:.0f} ms; "
         f"flood {statistics.mean(rates) / 1e6:.1f} MB/s; two grades ran {busy:.0%} of the time"
     )
-    return [
-        {
-            "name": "echo-under-load",
-            "value": round(p99, 1),
-            "target": TARGET_MS,
-            "met": p99 < TARGET_MS and megabytes < TARGET_MB,
-            "unit": "ms at p99",
-            "memory_mb": round(megabytes),
-            "memory_target_mb": TARGET_MB,
-            "detail": detail,
-        }
-    ]
+    line = result("echo-under-load", p99, UNDER, TARGET_MS, "ms at p99", detail)
+    line["met"] &= megabytes < TARGET_MB
+    return [{**line, "memory_mb": round(megabytes), "memory_target_mb": TARGET_MB}]
 
 
 def _warm_up(number: int) -> None:

@@ -9,12 +9,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from playwright.sync_api import sync_playwright
 
 from apps.sandboxes import local_images
 from apps.sandboxes.engine import connection, private
+from benchmarks.results import AT_MOST, Result, result
 from tests.browser.workbench import Workbench
 from tests.support import rows, toys
 from tests.support.browser import launch
@@ -74,7 +74,7 @@ class Desk:
         return (int(ended.value.text.split()[1]) - int(began.value.text.split()[1])) / 1000
 
 
-def start_speed() -> list[dict[str, Any]]:
+def start_speed() -> list[Result]:
     ours, theirs = [], []
     with _desk(toys.IMAGE) as desk:
         for _ in range(1 + START_ROUNDS):  # the first prepares the task
@@ -83,13 +83,14 @@ def start_speed() -> list[dict[str, Any]]:
             desk.wait_until_idle()
             theirs.append(_bare_run(desk.image))
     start, bare = statistics.median(ours[1:]), statistics.median(theirs[1:])
-    return [_result("start", start / bare, START_TARGET, f"median {start:.2f} s, docker run {bare:.2f} s")]
+    detail = f"median {start:.2f} s, docker run {bare:.2f} s"
+    return [result("start", start / bare, AT_MOST, START_TARGET, "× docker run", detail)]
 
 
-def submit_speed() -> list[dict[str, Any]]:
+def submit_speed() -> list[Result]:
     small, large = _submit_speed(toys.IMAGE), _submit_speed(LARGE_IMAGE)
     detail = f"small image {small[1]}; 300,000 files {large[1]}"
-    return [_result("submit", max(small[0], large[0]), SUBMIT_TARGET, detail)]
+    return [result("submit", max(small[0], large[0]), AT_MOST, SUBMIT_TARGET, "× docker run", detail)]
 
 
 def _submit_speed(image: str) -> tuple[float, str]:
@@ -129,11 +130,6 @@ def _docker_run(*arguments: str, stdin: str = "") -> str:
         text=True,
         check=True,
     ).stderr
-
-
-def _result(name: str, value: float, target: float, detail: str) -> dict[str, Any]:
-    measured = {"name": name, "value": round(value, 2), "target": target, "met": value <= target}
-    return {**measured, "unit": "× docker run", "detail": detail}
 
 
 @contextmanager

@@ -7,12 +7,12 @@ import subprocess
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from apps.grading.graders.abc import analysis
 from apps.grading.graders.abc.options import MusicOptions
 from apps.tasks.music.constraints import Constraints
 from apps.tasks.music.styles import STYLES
+from benchmarks.results import AT_MOST, Result, result
 
 BARS, OPENING = 96, 4
 TURN, WARM_UP, ROUNDS = 10, 3, 10  # runs in a turn, and turns
@@ -76,7 +76,7 @@ def piece(bars: int) -> tuple[str, Constraints]:
     return "```abc\n" + "\n".join(lines) + "\n```\n", constraints
 
 
-def grading_speed() -> Iterator[dict[str, Any]]:
+def grading_speed() -> Iterator[Result]:
     answer, constraints = piece(BARS)
     script = Path(__file__).with_name("abcjs_parse.cjs")
     with subprocess.Popen(["node", script], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as peer:
@@ -91,29 +91,17 @@ def grading_speed() -> Iterator[dict[str, Any]]:
             our_times += [_seconds(answer, constraints) for _ in range(TURN)]
     ours = statistics.median(our_times[WARM_UP * TURN :])
     theirs = statistics.median(map(float, their_times[WARM_UP * TURN :]))
-    yield {
-        "name": "music-grading",
-        "value": round(ours / theirs, 2),
-        "unit": "× abcjs",
-        "target": 0.5,
-        "met": ours <= theirs / 2,
-        "detail": f"median {ours * 1000:.1f} ms to grade against {theirs * 1000:.1f} ms to parse",
-    }
+    detail = f"median {ours * 1000:.1f} ms to grade against {theirs * 1000:.1f} ms to parse"
+    yield result("music-grading", ours / theirs, AT_MOST, 0.5, "× abcjs", detail)
 
 
-def scaling() -> Iterator[dict[str, Any]]:
+def scaling() -> Iterator[Result]:
     small, large = piece(BARS), piece(10 * BARS)
     # Ten small ones in a row, so that both sides meet the same interruptions and garbage collections.
     pairs = [(sum(_seconds(*small) for _ in range(10)), _seconds(*large)) for _ in range(1 + SCALING_ROUNDS)]
     ten, one = map(statistics.median, zip(*pairs[1:], strict=True))
-    yield {
-        "name": "music-scaling",
-        "value": round(one / ten, 2),
-        "unit": "× linear",
-        "target": 1.25,
-        "met": one <= 1.25 * ten,
-        "detail": f"median {one * 1000:.0f} ms for {10 * BARS} bars against {ten * 100:.1f} ms for {BARS}",
-    }
+    detail = f"median {one * 1000:.0f} ms for {10 * BARS} bars against {ten * 100:.1f} ms for {BARS}"
+    yield result("music-scaling", one / ten, AT_MOST, 1.25, "× linear", detail)
 
 
 def _seconds(answer: str, constraints: Constraints) -> float:

@@ -11,6 +11,7 @@ from typing import Any
 
 import requests
 
+from benchmarks.results import UNDER, Result, result
 from tests.support.console import Console
 
 SUBMISSIONS, ITEMS = 10_000, 10  # items of each
@@ -23,7 +24,7 @@ ANSWER = (
 )
 
 
-def vote_speed() -> list[dict[str, Any]]:
+def vote_speed() -> list[Result]:
     with tempfile.TemporaryDirectory(prefix="mimo-bench-") as folder:
         console = Console(Path(folder) / "home")
         console.run("tasks")
@@ -37,8 +38,7 @@ def vote_speed() -> list[dict[str, Any]]:
         f"{SUBMISSIONS * ITEMS:,} verdicts, {VOTED:.0%} voted on; "
         f"median {statistics.median(times):.0f} ms, p95 of {len(times)} votes"
     )
-    measured = {"name": "review-next", "value": round(p95, 1), "target": TARGET, "met": p95 < TARGET}
-    return [{**measured, "unit": "ms", "detail": detail}]
+    return [result("review-next", p95, UNDER, TARGET, "ms", detail)]
 
 
 def _vote(console: Console) -> list[float]:

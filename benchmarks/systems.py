@@ -7,7 +7,6 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from django.conf import settings
 from django.core.management import call_command
@@ -18,6 +17,7 @@ from apps.episodes.systems import mcp_call
 from apps.sandboxes import helper_image, live, systems
 from apps.sandboxes.engine import connection, private
 from apps.tasks.models import Task
+from benchmarks.results import AT_MOST, Result, result
 from tests.support.engine import remove_what_was_made
 from tests.support.folders import make_general_task
 from tests.support.needs import ROOT
@@ -74,7 +74,7 @@ INSERT INTO records SELECT i, 'owner ' || (i % 20), 'open', i * 1.25, printf('%.
 """
 
 
-def start_speed() -> list[dict[str, Any]]:
+def start_speed() -> list[Result]:
     times: dict[int, list[float]] = {FEW: [], MANY: []}
     with _tasks(FEW, MANY) as tasks:
         for _ in range(1 + START_ROUNDS):
@@ -89,10 +89,10 @@ def start_speed() -> list[dict[str, Any]]:
     # The first round stores the folder and prepares the image, which happens once for a task.
     few, many = (statistics.median(taken[1:]) for taken in times.values())
     detail = f"median {many:.2f} s with {MANY} systems, {few:.2f} s with {FEW}"
-    return [_ratio("systems-start", many / few, 1.5, f"× {FEW} systems", detail)]
+    return [result("systems-start", many / few, AT_MOST, 1.5, f"× {FEW} systems", detail)]
 
 
-def call_speed() -> list[dict[str, Any]]:
+def call_speed() -> list[Result]:
     system, tool, arguments = "system_00", "find_0", {"owner": "owner 7", "limit": PAGE}
     ours, theirs = [], []
     with _tasks(FEW) as [task], _episode(task) as episode:
@@ -113,12 +113,7 @@ def call_speed() -> list[dict[str, Any]]:
     our_median, their_median = statistics.median(ours) * 1000, statistics.median(theirs) * 1000
     slow = statistics.quantiles(ours, n=20)[-1] * 1000
     detail = f"median {our_median:.1f} ms, p95 {slow:.1f} ms; one-shot client {their_median:.0f} ms"
-    return [_ratio("tool-call", our_median / their_median, 0.05, "× one-shot", detail)]
-
-
-def _ratio(name: str, value: float, target: float, unit: str, detail: str) -> dict[str, Any]:
-    measured = {"name": name, "value": round(value, 3), "target": target, "met": value <= target}
-    return {**measured, "unit": unit, "detail": detail}
+    return [result("tool-call", our_median / their_median, AT_MOST, 0.05, "× one-shot", detail)]
 
 
 @contextmanager

@@ -11,11 +11,11 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from django.conf import settings
 
 from apps.sandboxes.engine import connection
+from benchmarks.results import AT_LEAST, AT_MOST, Result, result
 from benchmarks.wire import Ours, Ttyd, Wire
 from tests.support.console import Console
 from tests.support.engine import remove_what_was_made
@@ -30,7 +30,7 @@ STREAM_ROUNDS, STREAM_LINES, LINE_LENGTH = 5, 150_000, 76
 Terminal = Ours | Ttyd
 
 
-def echo() -> list[dict[str, Any]]:
+def echo() -> list[Result]:
     with _terminals() as (solver, *terminals):
         times: list[list[float]] = [[], []]
         for _ in range(ECHO_ROUNDS):
@@ -41,10 +41,10 @@ def echo() -> list[dict[str, Any]]:
     ours, theirs = (statistics.median(taken) * 1000 for taken in times)
     slow = [statistics.quantiles(taken, n=100)[98] * 1000 for taken in times]
     detail = f"median {ours:.2f} ms, ttyd {theirs:.2f} ms; p99 {slow[0]:.2f} ms, ttyd {slow[1]:.2f} ms"
-    return [_ratio("echo", ours / theirs, 1.5, ours / theirs <= 1.5, detail)]
+    return [result("echo", ours / theirs, AT_MOST, 1.5, "× ttyd", detail)]
 
 
-def throughput() -> list[dict[str, Any]]:
+def throughput() -> list[Result]:
     size = STREAM_LINES * (LINE_LENGTH + 2)
     with _terminals() as (solver, *terminals):
         run(
@@ -62,20 +62,8 @@ def throughput() -> list[dict[str, Any]]:
                 time.sleep(1.5)  # the end of our recording must not be stored on ttyd's time
         _require_recorded(solver, "\n", STREAM_ROUNDS * STREAM_LINES)
     ours, theirs = map(statistics.median, rates)
-    return [
-        _ratio("throughput", ours / theirs, 1.0, ours >= theirs, f"{ours:.1f} MB/s, ttyd {theirs:.1f} MB/s")
-    ]
-
-
-def _ratio(name: str, value: float, target: float, met: bool, detail: str) -> dict[str, Any]:
-    return {
-        "name": name,
-        "value": round(value, 2),
-        "target": target,
-        "met": met,
-        "unit": "× ttyd",
-        "detail": detail,
-    }
+    detail = f"{ours:.1f} MB/s, ttyd {theirs:.1f} MB/s"
+    return [result("throughput", ours / theirs, AT_LEAST, 1.0, "× ttyd", detail)]
 
 
 def _keystroke(terminal: Terminal) -> float:

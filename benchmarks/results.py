@@ -1,0 +1,15 @@
+"""One line of the benchmarks' output."""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+Result = dict[str, Any]
+UNDER, AT_MOST, AT_LEAST = operator.lt, operator.le, operator.ge
+
+
+def result(
+    name: str, value: float, meets: Callable[[float, float], bool], target: float, unit: str, detail: str
+) -> Result:
+    measured = {"name": name, "value": round(value, 3), "target": target, "met": meets(value, target)}
+    return {**measured, "unit": unit, "detail": detail}
