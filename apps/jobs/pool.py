@@ -61,6 +61,7 @@ def running_jobs() -> Iterator[Pool]:
             "interactive": settings.MIMO_MAX_SANDBOXES + 4,
             "tools": settings.MIMO_MAX_SANDBOXES + 4,  # a sandbox runs one call of a model's at a time
             "grading": settings.MIMO_GRADING_WORKERS,
+            "describing": settings.MIMO_GRADING_WORKERS,  # submissions come no faster than they are graded
             "background": 1,
             "regrading": 1,
             "auditing": 3,  # so that one task need not wait for an audit of thousands

@@ -14,7 +14,7 @@ from apps.jobs.models import Job
 from apps.jobs.progress import Progress
 
 # Each lane has its own threads, so a long archive or test run never delays somebody who is waiting to work.
-Lane = Literal["interactive", "tools", "grading", "background", "regrading", "auditing"]
+Lane = Literal["interactive", "tools", "grading", "describing", "background", "regrading", "auditing"]
 Work = Callable[[Job, Progress], Any]
 Route = Callable[[Job], str]  # names the engine whose worker is to run the job, or none if any may
 

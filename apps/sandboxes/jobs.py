@@ -23,7 +23,7 @@ def archive_snapshot(job: Job, progress: Progress) -> None:
         archive.store(_snapshot(job))
 
 
-@handler("describe_snapshot", "interactive", _engine, patient=True)
+@handler("describe_snapshot", "describing", _engine, patient=True)
 def describe_snapshot(job: Job, progress: Progress) -> None:
     snapshot = _snapshot(job)
     progress("Listing the changes")

@@ -9,7 +9,7 @@ import time
 
 from apps.sandboxes.box import MIB
 
-RATE = 8 * MIB  # in a second
+RATE = 2 * MIB  # in a second
 LEAST = 1024  # a shorter read is no flood
 TYPING_SECONDS = 1
 
