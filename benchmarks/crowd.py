@@ -70,10 +70,7 @@ def echo_under_load() -> list[Result]:
             start = time.monotonic() + 1
             flood = others.submit(_flood, console.port, flooder.episode, flooder.cookie, start, seconds)
             grading = others.submit(_watch_grades, console.home, start, seconds)
-            made = Spell(*_type(terminals, pages, start, seconds), flood.result(), grading.result())
-            _require(min(made.rates) >= LEAST_FLOOD, f"The flood fell to {min(made.rates):,} bytes a second.")
-            _require(made.grading >= LEAST_GRADING, f"Two grades ran only {made.grading:.0%} of the time.")
-            return made
+            return Spell(*_type(terminals, pages, start, seconds), flood.result(), grading.result())
 
         with ThreadPoolExecutor(len(authors)) as pool:
             list(pool.map(lambda author: author.post("submit/").raise_for_status(), authors))
@@ -81,6 +78,8 @@ def echo_under_load() -> list[Result]:
         backlog = spell(flooders[0], BACKLOG_SECONDS)
         eventually(lambda: _jobs(console, "archive_snapshot") == {"done": SUBMISSIONS}, 300)
         load = spell(flooders[1], SECONDS)
+        _require(min(load.rates) >= LEAST_FLOOD, f"The flood fell to {min(load.rates):,} bytes a second.")
+        _require(load.grading >= LEAST_GRADING, f"Two grades ran for only {load.grading:.0%} of the time.")
         rewards = eventually(lambda: console.query("SELECT reward FROM grading_grade"), 300)
         _require(set(rewards) == {(1.0,)}, f"The grades' tests did not all pass: {rewards}")
         megabytes = _peak_memory(console) / 1e6

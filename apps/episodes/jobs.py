@@ -93,8 +93,8 @@ def recover(job: Job, **signal: Any) -> None:
 
 @receiver(queue.changed)
 def pass_progress_on(job: Job, **signal: Any) -> None:
-    """Only the pages hear of it. The episode itself has not changed."""
-    for episode_id in job.episodes.values_list("pk", flat=True):
+    """Only the pages that wait hear of it. The episode itself has not changed."""
+    for episode_id in job.episodes.exclude(state=State.ACTIVE).values_list("pk", flat=True):
         transaction.on_commit(partial(notices.spread, episode_id, progress=True))
 
 

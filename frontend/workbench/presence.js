@@ -28,7 +28,7 @@ export function reportPresence() {
   function startClock() {
     if (!episode.status.clock_running && !document.hidden) report(RETRY_MS);
   }
-  episode.on("status", () => setTimeout(startClock, OPENING_MS));
+  episode.on("status", () => episode.active && setTimeout(startClock, OPENING_MS));
   document.addEventListener("visibilitychange", startClock);
 
   // Captured, because the terminal stops its events. Not "scroll": a program's output causes that too.

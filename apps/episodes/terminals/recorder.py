@@ -94,12 +94,13 @@ class Recorder:
     async def _session(self, terminal_id: int, seconds: float) -> Session | None:
         """Wait briefly for a terminal that is only just being connected."""
         deadline = time.monotonic() + seconds
-        if not ((session := self._sessions.get(terminal_id)) and session.usable):
+        connecting = terminal_id in self._tasks and terminal_id not in self._sessions
+        if not (connecting or ((session := self._sessions.get(terminal_id)) and session.usable)):
             self.wake()
         while not ((session := self._sessions.get(terminal_id)) and session.usable):
             if time.monotonic() > deadline:
                 return None
-            await asyncio.sleep(0.01)
+            await asyncio.sleep(0.005)
         return session
 
     async def _offer(self, terminal_id: int) -> None:
