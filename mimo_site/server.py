@@ -36,7 +36,9 @@ from mimo_site.sqlite.base import pooling
 HANDSHAKE_SECONDS = 20  # a server that has just started, on a busy machine, can need more than the usual 5
 # A keystroke waits this long for a busy thread after each of its six system calls. Python's own is 5 ms.
 SWITCH_SECONDS = 0.0005
-YOUNG_OBJECTS = 20_000  # between collections. At Python's 700, a large page searches its own rows many times
+# Between collections. At Python's 700 a large page searches its own rows many times, and at 20,000 one
+# collection holds up every keystroke.
+YOUNG_OBJECTS = 3_000
 
 
 def serve(host: str, port: int, on_ready: Callable[[], None]) -> None:

@@ -26,7 +26,9 @@ def socket_users(scopes: Sequence[dict[str, Any]]) -> list[User | None]:
     current = Session.objects.filter(pk__in=filter(None, keys), expire_date__gt=timezone.now())
     sessions = {row.pk: row.get_decoded() for row in current}
     ids = {key: int(session[SESSION_KEY]) for key, session in sessions.items() if SESSION_KEY in session}
-    users = User.objects.filter(is_active=True).in_bulk(set(ids.values()))
+    users = (
+        User.objects.filter(is_active=True).only("username", "password", "role").in_bulk(set(ids.values()))
+    )
     signed_in = {
         key: user if _vouches_for(sessions[key], user) else _session_user(key)
         for key, user_id in ids.items()

@@ -11,6 +11,12 @@ from apps.grading.models import Grade
 from apps.jobs.progress import amount
 
 Status = dict[str, Any]
+# All that a status is made from.
+COLUMNS = (
+    *("solver", "debugger", "state", "reason", "ended_at", "active_at"),
+    *("banked_seconds", "clock_since", "time_limit", "sandbox__disk_bytes", "sandbox__allowance"),
+    *("job__state", "job__label", "job__done", "job__total", "job__unit"),
+)
 
 
 def status_of(episode: Episode) -> Status:

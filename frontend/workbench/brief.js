@@ -1,11 +1,15 @@
 // The brief is fetched and not part of the page, so that a paused episode holds none of it.
 import { get, ignoreRefusal } from "../api.js";
 import { byId, fill, h } from "../dom.js";
+import { episode } from "./episode.js";
+
+const PROMPT_FIRST_MS = 120; // a new sandbox's terminal is being connected, and this request would hold it up
 
 export function briefPane() {
   const [brief, scroller] = [byId("brief"), byId("brief-scroller")];
   let turn = 0;
   let scrolled = 0;
+  const delay = episode.status.state === "starting" ? PROMPT_FIRST_MS : 0;
   scroller.addEventListener("scroll", () => brief.hasChildNodes() && (scrolled = scroller.scrollTop));
 
   async function load(mine) {
@@ -23,7 +27,7 @@ export function briefPane() {
     }
   }
   return {
-    show: () => load(++turn),
+    show: () => setTimeout(load, turn ? 0 : delay, ++turn),
     hide() {
       turn++;
       fill(brief);

@@ -17,6 +17,7 @@ class OwnerConsumer(AsyncWebsocketConsumer):
     """A socket that only the episode's solver may hold, unless `own_episodes` is overridden."""
 
     tasks: tuple[asyncio.Task[None], ...] = ()
+    episodes = Episode.objects.select_related("job", "sandbox")  # as much of one as the socket reads
 
     async def __call__(
         self, scope: dict[str, Any], receive: Callable[[], Awaitable[Any]], send: object
@@ -45,7 +46,7 @@ class OwnerConsumer(AsyncWebsocketConsumer):
     def own_episodes(cls, sockets: Sequence["OwnerConsumer"]) -> list[Episode | None]:
         ids = [socket.route["episode_id"] for socket in sockets]
         users = socket_users([socket.scope for socket in sockets])
-        found = Episode.objects.select_related("job", "sandbox").in_bulk(ids)
+        found = cls.episodes.in_bulk(ids)
         return [
             episode if user and episode and episode.is_held_by(user) else None
             for user, episode in zip(users, map(found.get, ids), strict=True)

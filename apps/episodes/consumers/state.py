@@ -6,10 +6,12 @@ from typing import Any
 from apps.episodes import notices
 from apps.episodes.consumers.owner import REFRESH_SECONDS, OwnerConsumer
 from apps.episodes.loop import off_loop, together
-from apps.episodes.status import Status, statuses_of
+from apps.episodes.status import COLUMNS, Status, statuses_of
 
 
 class EpisodeConsumer(OwnerConsumer):
+    episodes = OwnerConsumer.episodes.only(*COLUMNS)
+
     async def connect(self) -> None:
         if not await off_loop(self.own_episode):
             await self.close()

@@ -4,7 +4,7 @@ from uuid import UUID
 from apps.episodes import lifecycle
 from apps.episodes.consumers.owner import REFRESH_SECONDS, OwnerConsumer
 from apps.episodes.loop import off_loop, together
-from apps.episodes.models import State, Terminal
+from apps.episodes.models import Episode, State, Terminal
 from apps.episodes.terminals.recorder import recorder
 from apps.episodes.terminals.seat import LocalSeat, Seat
 from apps.jobs.outages import if_there_is_room
@@ -14,6 +14,7 @@ class TerminalConsumer(OwnerConsumer):
     seat: Seat | None = None
     typed = False
     read_only = False
+    episodes = Episode.objects.only("state", "solver", "debugger")
 
     async def connect(self) -> None:
         [terminal_id] = await off_loop(self.own_terminals, [self])

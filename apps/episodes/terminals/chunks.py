@@ -32,7 +32,8 @@ def store(pieces: Sequence[Piece]) -> list[bool]:
     """In one transaction. Says of each whether it is stored, or its terminal has another recorder now."""
     made = [_save(piece) for piece in pieces]
     with transaction.atomic():
-        rows = Terminal.objects.select_for_update().in_bulk([piece.terminal.pk for piece in pieces])
+        locked = Terminal.objects.select_for_update().only("recorder", *pieces[0].state)
+        rows = locked.in_bulk([piece.terminal.pk for piece in pieces])
         held = [rows[piece.terminal.pk].recorder == piece.terminal.recorder for piece in pieces]
         for terminal, _, state in compress(pieces, held):
             if any(getattr(rows[terminal.pk], name) != value for name, value in state.items()):

@@ -5,7 +5,7 @@ import logging
 import math
 import time
 from contextlib import suppress
-from typing import cast
+from typing import ClassVar, cast
 
 from apps.episodes.loop import off_loop, together
 from apps.episodes.terminals import chunks, leases, marks, recording
@@ -20,6 +20,7 @@ from apps.sandboxes.errors import SandboxError
 logger = logging.getLogger(__name__)
 
 STORE_SECONDS, GATHER_SECONDS = 0.8, 0.2
+CHUNKS_PER_SECOND = 16  # of one process. Each is a file, and writing more would slow everybody's echo
 INPUT_LIMIT = 8 * MIB  # typed or pasted, and not yet read by the sandbox
 DROPPED = f"Some input was dropped: the sandbox has yet to read {INPUT_LIMIT // MIB} MB of it."
 ARRIVAL_SECONDS = 0.05  # for output that the engine sent before a successor joined
@@ -31,6 +32,8 @@ NEW_SHELL = (
 
 
 class Session(asyncio.Protocol):
+    at_work: ClassVar[int] = 0
+
     def __init__(self, connection: Connection) -> None:
         self.terminal = terminal = connection.terminal
         self._attachment = connection.attachment
@@ -70,10 +73,12 @@ class Session(asyncio.Protocol):
         self._redraw = not self._seamless  # what was printed before is gone, the prompt included
         self._resize_now.set()
         resizer = asyncio.create_task(self._keep_size())
+        Session.at_work += 1
         try:
             while not self.ended:
+                seconds = max(STORE_SECONDS, Session.at_work / CHUNKS_PER_SECOND)
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(self._store_now.wait(), STORE_SECONDS)
+                    await asyncio.wait_for(self._store_now.wait(), seconds)
                 self._store_now.clear()
                 await self._store()
                 if offer := self._offer:
@@ -81,6 +86,7 @@ class Session(asyncio.Protocol):
                     self._offer = None
             await self._store()
         finally:
+            Session.at_work -= 1
             resizer.cancel()
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:

@@ -48,7 +48,8 @@ def settle_all() -> None:
 
 
 def follow(episode_id: UUID) -> None:
-    _settle_batches_of(Claim.objects.filter(episode=episode_id))
+    if (claims := Claim.objects.filter(episode=episode_id)).exists():  # the whole question is slow to build
+        _settle_batches_of(claims)
 
 
 def _settle_batches_of(claims: QuerySet[Claim]) -> None:
