@@ -34,6 +34,7 @@ x-console: &console
 
 x-web: &web
   <<: *console
+  cpu_shares: 8192 # keystrokes come before the sandboxes' work
   networks: [front, back]
   volumes:
     - files:/srv/files

@@ -201,7 +201,7 @@ def _crowd() -> Iterator[tuple[Console, list[Solver], list[Solver], list[Solver]
         signing_in = [["sign_in_link", f"person-{n}", "--url", console.url] for n in range(people)]
         _, *links = console.commands(["import_tasks", dataset], *signing_in)
         try:
-            # As a service has. The kernel shares time by session, and the clients are in this one.
+            # In a session of its own, as a service is. Linux shares out time by session.
             console.command = ["setsid", *console.command]
             console.serve()
             with ThreadPoolExecutor(4) as pool:

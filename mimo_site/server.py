@@ -6,10 +6,12 @@ In a team the jobs and the engines' rounds are the workers'.
 import asyncio
 import gc
 import hashlib
+import os
 import socket
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from daphne.endpoints import build_endpoint_description_strings
 from daphne.server import twisted_loop  # importing this installs Twisted's reactor
@@ -36,6 +38,7 @@ from mimo_site.sqlite.base import pooling
 HANDSHAKE_SECONDS = 20  # a server that has just started, on a busy machine, can need more than the usual 5
 # A keystroke waits this long for a busy thread after each of its six system calls. Python's own is 5 ms.
 SWITCH_SECONDS = 0.0005
+NICE = -10
 # Between collections. At Python's 700 a large page searches its own rows many times, and at 20,000 one
 # collection holds up every keystroke.
 YOUNG_OBJECTS = 3_000
@@ -49,6 +52,7 @@ def serve(host: str, port: int, on_ready: Callable[[], None]) -> None:
         return Deferred.fromFuture(asyncio.ensure_future(recorder.stop(), loop=twisted_loop))
 
     _settle_memory()
+    _take_precedence()
     sys.setswitchinterval(SWITCH_SECONDS)
     notices.relay_to(twisted_loop)
     recording = twisted_loop.create_task(recorder.run(name))
@@ -85,6 +89,17 @@ def _standing_by() -> Iterator[None]:
         in_turn("absent workers", DISK_SECONDS, stand_in),
     ):
         yield
+
+
+def _take_precedence() -> None:
+    """When the sandboxes want every processor, a keystroke must not queue behind them.
+
+    Linux weighs a session against the containers, so `nice` would do nothing. A session that others share is
+    left alone. Only root may do this, and a control group's weight overrules it.
+    """
+    if os.getsid(0) == os.getpid():
+        with suppress(OSError):
+            Path("/proc/self/autogroup").write_text(str(NICE))
 
 
 def _settle_memory() -> None:
