@@ -23,6 +23,7 @@ import pyarrow
 import pyarrow.parquet
 import requests
 
+from benchmarks.results import UNDER, Result, result
 from tests.support import rows
 from tests.support.console import Console
 from tests.support.needs import ROOT
@@ -44,7 +45,6 @@ FILTERS = [{}, {"family": "code"}, {"status": "untried", "split": "train"}, {"la
 AS_TYPED = {"HX-Request": "true", "HX-Target": "catalogue"}
 
 Row = dict[str, Any]
-Result = dict[str, Any]
 
 
 class Multiplier:
@@ -150,19 +150,14 @@ def _imported(database_url: str = "") -> tuple[Console, float, float, float]:
     return console, seconds, usage.ru_utime + usage.ru_stime, peak
 
 
-def _result(name: str, value: float, target: float, unit: str, detail: str) -> Result:
-    measured = {"name": name, "value": round(value, 1), "target": target, "met": value < target}
-    return {**measured, "unit": unit, "detail": detail}
-
-
 def import_speed() -> list[Result]:
     _, seconds, cpu, peak = _imported()
     files = _dataset().rglob("*.parquet")
     size = sum(pyarrow.parquet.read_metadata(path).row_group(0).total_byte_size for path in files)
     detail = f"{TASKS:,} tasks, {size / 1e6:.0f} MB of rows"
     return [
-        _result("import-time", seconds, 30, "s", f"{detail}; {cpu:.1f} s of CPU"),
-        _result("import-memory", peak, 500, "MB", f"{detail}; peak resident size"),
+        result("import-time", seconds, UNDER, 30, "s", f"{detail}; {cpu:.1f} s of CPU"),
+        result("import-memory", peak, UNDER, 500, "MB", f"{detail}; peak resident size"),
     ]
 
 
@@ -202,7 +197,7 @@ def _search(name: str, console: Console, remark: str = "") -> Result:
     )
     queries = _inside(console, "count_queries").strip()
     detail = f"{TASKS:,} tasks{remark}; {detail}; {queries} queries"
-    return _result(name, max(p95.values()), 100, "ms", detail)
+    return result(name, max(p95.values()), UNDER, 100, "ms", detail)
 
 
 def _inside(console: Console, function: str) -> str:

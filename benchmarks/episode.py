@@ -24,7 +24,8 @@ from tests.support.needs import ROOT
 
 HERE = Path(__file__).parent
 LARGE_IMAGE = "mimo-console/bench-large:1"
-START_ROUNDS, SUBMIT_ROUNDS = 15, 7
+START_ROUNDS = 15
+SUBMIT_ROUNDS = {toys.IMAGE: 7, LARGE_IMAGE: 3}  # each round waits for its archive
 START_TARGET, SUBMIT_TARGET = 1.5, 4
 REST_SECONDS = 2  # neither side is timed on the other's tidying up
 IDLE = """\
@@ -96,7 +97,7 @@ def submit_speed() -> list[Result]:
 def _submit_speed(image: str) -> tuple[float, str]:
     ours, tests, theirs = [], [], []
     with _desk(image) as desk:
-        for _ in range(SUBMIT_ROUNDS):
+        for _ in range(SUBMIT_ROUNDS[image]):
             desk.start()
             tests.append(_tests_own_time(image))
             theirs.append(_bare_run(image))

@@ -15,7 +15,8 @@ from apps.lab.auditing.catalogue import PLANS
 from apps.lab.health.deciding import decide
 from apps.lab.models import Audit, Code, Finding, ProbeRun, TaskAudit
 from apps.tasks.models import Family, Task
-from benchmarks.catalogue import TASKS, Result, _imported, _result
+from benchmarks.catalogue import TASKS, _imported
+from benchmarks.results import UNDER, Result, result
 from tests.support.attempts import attempt
 
 DEFECTIVE = 0.1  # of the tasks
@@ -53,7 +54,7 @@ def page_speed() -> list[Result]:
     medians = {query: statistics.median(each) for query, each in times.items()}
     slowest = max(medians, key=medians.__getitem__)
     detail = f"{TASKS:,} audited tasks; the suspects {medians['']:.0f} ms; the slowest is /lab/?{slowest}"
-    return [_result("health", medians[slowest], 500, "ms", detail)]
+    return [result("health", medians[slowest], UNDER, 500, "ms", detail)]
 
 
 @transaction.atomic
