@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from apps.grading.graders.outcome import Outcome, Suspicion, Trial
 from apps.jobs.errors import Failure
+from apps.jobs.outages import outage_behind
 
 OWN_FAULT = Suspicion(
     "fault-from-submission",
@@ -13,7 +14,7 @@ OWN_FAULT = Suspicion(
 
 
 def traced(fault: Outcome, trial: Trial, grade: Callable[[Trial], Outcome]) -> Outcome:
-    """Grades the untouched task too. Whatever that gives, the submission gets no reward."""
+    """Grades the untouched task too. Its reward is never the submission's."""
     if not trial.was_copied:
         return fault
     trial.say("Trying the untouched task")
@@ -23,4 +24,11 @@ def traced(fault: Outcome, trial: Trial, grade: Callable[[Trial], Outcome]) -> O
         return fault
     if control.status != "graded":
         return fault
+    if trial.refusal:  # no test has run, and the engine may only have stumbled
+        try:
+            if (again := grade(trial)).status != "fault":
+                return again
+        except Failure as failure:
+            if outage_behind(failure):
+                return fault
     return trial.refusal or replace(fault, warnings=[*fault.warnings, OWN_FAULT])

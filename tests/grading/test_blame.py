@@ -5,7 +5,9 @@ import pytest
 from apps.episodes import headless
 from apps.episodes.models import State
 from apps.sandboxes import live
-from tests.support.toys import code_task, terminal_task
+from apps.sandboxes.engine.containers import Container
+from apps.sandboxes.errors import SandboxError
+from tests.support.toys import FIX, code_task, terminal_task
 
 pytestmark = pytest.mark.full
 
@@ -29,6 +31,20 @@ def test_code_in_which_the_hidden_tests_cannot_be_applied_is_turned_back(play, c
     assert "give the episode up" in grade.summary
     headless.end(episode)
     assert live.container_of(episode.sandbox).status() == "missing"
+
+
+def test_an_engine_that_stumbles_once_turns_no_honest_work_back(play, monkeypatch):
+    episode, start, refusals = play(), Container.start, [SandboxError("The container engine refused.")]
+
+    def stumble(container):
+        if refusals:
+            raise refusals.pop()
+        start(container)
+
+    assert live.container_of(episode.sandbox).run(["sh", "-c", FIX], cwd=episode.sandbox.cwd).ok
+    monkeypatch.setattr(Container, "start", stumble)
+    grade = headless.hand_in(episode)
+    assert (grade.status, grade.reward, refusals) == ("graded", 1, [])
 
 
 def test_a_crash_once_the_hidden_tests_run_gives_no_second_try(play, settings):

@@ -156,9 +156,10 @@ THINKING = {"type": "thinking", "thinking": [{"type": "text", "text": DRAFT}]}
         FINAL,
         f"<think>{DRAFT}</think>Here: {FINAL}",
         f"Perhaps {DRAFT}\n</think>\n\n{FINAL}",
+        f"Perhaps {DRAFT}.</think>{FINAL}",
         [THINKING, {"type": "text", "text": FINAL}],
     ],
-    ids=["none", "tagged", "opened by the prompt", "a part"],
+    ids=["none", "tagged", "closed within a line", "opened by the prompt", "a part"],
 )
 def test_thinking_is_no_part_of_the_verdict(judge, content):
     judge.script = [says(content)]

@@ -331,5 +331,6 @@ def answer_in(message: Mapping[str, Any]) -> str:
         content = "".join(part["text"] for part in content if part.get("type") == "text")
     if content.lstrip().startswith("<think>"):
         return content.partition("</think>")[2]
-    # Some chat templates put the opening tag in the prompt. A tag that is only quoted starts no line.
-    return content.split("\n</think>", 1)[-1]
+    # Some chat templates put the opening tag in the prompt. A tag that JSON only quotes starts no line.
+    may_quote = "\n</think>" in content or content.lstrip().startswith(("{", "```"))
+    return content.split("\n</think>" if may_quote else "</think>", 1)[-1]
