@@ -6,6 +6,7 @@ import multiprocessing
 import operator
 import random
 import re
+import select
 import selectors
 import statistics
 import tempfile
@@ -72,11 +73,17 @@ def echo_under_load() -> list[Result]:
             grading = others.submit(_watch_grades, console.home, start, seconds)
             return Spell(*_type(terminals, pages, start, seconds), flood.result(), grading.result())
 
+        def archives() -> dict[str, int]:
+            # A socket that is not read answers no ping, and is closed.
+            for wire in select.select([*pages, *(terminal.wire for terminal in terminals)], [], [], 0)[0]:
+                wire.arrived()
+            return _jobs(console, "archive_snapshot")
+
         with ThreadPoolExecutor(len(authors)) as pool:
             list(pool.map(lambda author: author.post("submit/").raise_for_status(), authors))
-        eventually(lambda: _jobs(console, "archive_snapshot").get("running"), 300)
+        eventually(lambda: archives().get("running"), 300)
         backlog = spell(flooders[0], BACKLOG_SECONDS)
-        eventually(lambda: _jobs(console, "archive_snapshot") == {"done": SUBMISSIONS}, 300)
+        eventually(lambda: archives() == {"done": SUBMISSIONS}, 300)
         load = spell(flooders[1], SECONDS)
         _require(min(load.rates) >= LEAST_FLOOD, f"The flood fell to {min(load.rates):,} bytes a second.")
         _require(load.grading >= LEAST_GRADING, f"Two grades ran for only {load.grading:.0%} of the time.")

@@ -4,8 +4,11 @@ import { recall, remember } from "../memory.js";
 import { draftOf, draftPaths } from "./drafts.js";
 
 // The editor is half of the page's script, and would slow the sandbox's start. It is there before it is needed.
-const editing = () => import("./buffer.js");
-setTimeout(editing, 1500);
+const editing = () =>
+  import("./buffer.js").catch(() => {
+    throw new Refused("The editor could not be loaded. Reload the page: nothing is lost.", "unreachable");
+  });
+setTimeout(() => editing().catch(ignoreRefusal), 1500);
 
 export class Buffers {
   all = new Map();

@@ -78,10 +78,13 @@ def test_a_recording_is_the_same_asciicast_before_and_after_its_chunks_are_merge
     header, *events = map(json.loads, asciicast.lines(terminal))
     assert (header["version"], header["width"], header["height"]) == (2, 100, 30)
     assert events == [[0.5, "r", "80x24"], [1, "i", "a"], [1.25, "o", "a"], [2, "o", "中\ufffd"]]
+    slow = asciicast.lines(terminal)
+    begun = [next(slow), next(slow)]
     Episode.objects.update(ended_at=timezone.now() - timedelta(days=1))
     chunks.merge_finished()
     assert terminal.chunks.count() == 1
     assert list(map(json.loads, asciicast.lines(terminal))) == [header, *events]
+    assert list(map(json.loads, [*begun, *slow])) == [header, *events]
 
 
 def test_a_tab_that_stops_acknowledging_is_sent_a_window_and_later_skips_to_the_present():

@@ -12,7 +12,7 @@ from apps.episodes.terminals.recording import INPUT, OUTPUT, RESIZE, THIN_LIMIT,
 
 def lines(terminal: Terminal, *, thin: bool = False) -> Iterator[str]:
     """`thin` keeps only the end of each second's output, so that a browser can play a flood."""
-    stored = list(terminal.chunks.all())
+    frames = chunks.read_on(list(terminal.chunks.all()))
     header = {
         "version": 2,
         "width": Terminal.COLUMNS,
@@ -20,7 +20,7 @@ def lines(terminal: Terminal, *, thin: bool = False) -> Iterator[str]:
         "timestamp": int(terminal.created_at.timestamp()),
         "env": {"TERM": "xterm-256color"},
     }
-    return _events(header, _thinned(chunks.read(stored)) if thin else chunks.read(stored))
+    return _events(header, _thinned(frames) if thin else frames)
 
 
 def _events(header: dict[str, object], frames: Iterable[Frame]) -> Iterator[str]:

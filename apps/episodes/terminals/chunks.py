@@ -1,11 +1,12 @@
 """Recordings in storage."""
 
 import gzip
+import logging
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
-from itertools import compress
+from itertools import compress, islice
 from typing import NamedTuple
 
 from django.conf import settings
@@ -18,6 +19,8 @@ from django.utils import timezone
 from apps.episodes.models import RecordingChunk, Terminal
 from apps.episodes.terminals import leases, recording, screen
 from apps.episodes.terminals.recording import Frame
+
+logger = logging.getLogger(__name__)
 
 MERGE_AFTER = timedelta(hours=1)
 
@@ -41,7 +44,10 @@ def store(pieces: Sequence[Piece]) -> list[bool]:
         RecordingChunk.objects.bulk_create(compress(made, held))
     for chunk, is_held in zip(made, held, strict=True):
         if not is_held:
-            default_storage.delete(chunk.file.name or "")
+            try:
+                default_storage.delete(chunk.file.name or "")
+            except Exception:  # the others are committed, and would be stored again
+                logger.exception("%s is left in storage", chunk)
     return held
 
 
@@ -56,6 +62,17 @@ def read(chunks: Iterable[RecordingChunk]) -> Iterator[Frame]:
     for chunk in chunks:
         with chunk.file.open("rb") as stored, gzip.open(stored) as file:
             yield from recording.unpack(file)  # type: ignore[arg-type]
+
+
+def read_on(stored: list[RecordingChunk]) -> Iterator[Frame]:
+    """All of one terminal's chunks, for a reader so slow that they may be merged meanwhile."""
+    given = 0
+    try:
+        for frame in read(stored):
+            yield frame
+            given += 1
+    except FileNotFoundError:
+        yield from islice(read(RecordingChunk.objects.filter(terminal=stored[0].terminal_id)), given, None)
 
 
 def recent_output(terminal: Terminal) -> bytes:

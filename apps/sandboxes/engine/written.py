@@ -49,6 +49,8 @@ class Top:
 def top_of(container: Container) -> Top:
     with engine(container.engine) as api:
         found = api.inspect_container(container.name)
-    folder = ((found.get("GraphDriver") or {}).get("Data") or {}).get("UpperDir")
+    driver = found.get("GraphDriver") or {}
+    # Other drivers keep marks of their own there.
+    folder = (driver.get("Data") or {}).get("UpperDir") if driver.get("Name") == "overlay2" else None
     is_still = found["State"]["Paused"] or not found["State"]["Running"]
     return Top(container, is_still, found["Image"], folder if facts.fixed(container.engine).folder else None)
