@@ -12,11 +12,12 @@ from apps.episodes.views import documents as listed
 from apps.grading.graders import outcome
 from apps.lab.changing.editors import terminal
 from apps.lab.explaining import forms as playground
+from apps.lab.trying import scope
 from apps.previews import limits as previews
 from apps.reviews import queues, voting
 from apps.reviews.agreement import votes_file
 from apps.reviews.batches import id_lists
-from apps.sandboxes import changes, files, frozen
+from apps.sandboxes import changes, files, fitness, frozen
 from apps.sandboxes.systems import calls
 from apps.tasks.folders import checks, disk
 from apps.tasks.importing import fields, mapping, parquet
@@ -45,6 +46,8 @@ FIGURES = {
     "A thinned recording": [recording.THIN_BUDGET],
     "A recording in all, with input": [recording.TOTAL_LIMIT],
     "A submission": [settings.MIMO_SANDBOX_DISK_MB * 2**20],
+    "Files and folders added, changed or deleted, anywhere in the sandbox": [fitness.MOST_PATHS],
+    "A path": [fitness.PATH_BYTES],
     "A knowledge-work workspace, and the systems' folder": [frozen.SIZE_LIMIT, frozen.MOST_FILES],
     "The diff": [changes.MOST_FILES, changes.FILE_LIMIT, changes.TOTAL_LIMIT],
     "A grading step's output": [outcome.OUTPUT_LIMIT],
@@ -54,6 +57,7 @@ FIGURES = {
     "Lines of text": [previews.LINES],
     "A PDF": [previews.PDF_PAGES],
     "A picture": [previews.PIXELS],
+    "One part of a preview, such as a page": [previews.PART_BYTES],
     "Reading one file": [previews.SECONDS, previews.MEMORY_BYTES],
     "Documents listed and searched": [listed.MOST_ENTRIES],
     "A file of answers": [reading.FILE_LIMIT, reading.ROW_LIMIT],
@@ -75,7 +79,8 @@ FIGURES = {
     "A review queue": [queues.ITEM_LIMIT, queues.REVIEWER_LIMIT],
     "A vote's reason or quotation": [voting.TEXT_LIMIT],
     "A file for the playground": [playground.FILE_LIMIT],
-    "A hidden test's file": [terminal.UPLOAD_LIMIT],
+    "A hidden test's file": [terminal.UPLOAD_LIMIT, terminal.TEXT_LIMIT],
+    "A regrade run": [scope.LIMIT],
 }
 
 
