@@ -25,7 +25,7 @@ from tests.support.needs import ROOT
 HERE = Path(__file__).parent
 LARGE_IMAGE = "mimo-console/bench-large:1"
 START_ROUNDS = 15
-SUBMIT_ROUNDS = {toys.IMAGE: 7, LARGE_IMAGE: 3}  # each round waits for its archive
+SUBMIT_ROUNDS = {toys.IMAGE: 7, LARGE_IMAGE: 3}  # each round waits for the last archive
 START_TARGET, SUBMIT_TARGET = 1.5, 4
 REST_SECONDS = 2  # neither side is timed on the other's tidying up
 IDLE = """\
@@ -98,11 +98,11 @@ def _submit_speed(image: str) -> tuple[float, str]:
     ours, tests, theirs = [], [], []
     with _desk(image) as desk:
         for _ in range(SUBMIT_ROUNDS[image]):
+            desk.wait_until_idle()
             desk.start()
             tests.append(_tests_own_time(image))
             theirs.append(_bare_run(image))
             ours.append(desk.submit())
-            desk.wait_until_idle()
     whole, own, bare = map(statistics.median, (ours, tests, theirs))
     ratio = (whole - own) / bare
     return ratio, f"{ratio:.2f}×: median {whole:.2f} s, tests {own:.2f} s, docker run {bare:.2f} s"
