@@ -1,1 +1,1 @@
-"""One file that holds an installation, for either database. docs/backup.md describes its format."""
+"""One file that holds an installation, for either database. docs/reference/backup.md describes its format."""

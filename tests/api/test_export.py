@@ -80,7 +80,7 @@ def test_the_formats_hold_the_same_and_no_cell_runs(export, work):
 def test_columns_are_documented_and_keep_their_types_when_empty(export, work, kind):
     empty = export(kind, "parquet", "--family", "code")
     assert empty.num_rows == 0 and empty.schema == export(kind, "parquet").schema
-    manual = (Path(__file__).parents[2] / "docs/export.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs/reference/export.md").read_text()
     assert [name for name in empty.column_names if f"`{name}`" not in manual] == []
 
 

@@ -1,4 +1,4 @@
-"""docs/limits.md gives the figures that the code has."""
+"""docs/reference/limits.md gives the figures that the code has."""
 
 import re
 
@@ -85,7 +85,7 @@ FIGURES = {
 
 
 def test_the_page_of_limits_agrees_with_the_constants():
-    page = (ROOT / "docs/limits.md").read_text().partition("## What leaves")[0]
+    page = (ROOT / "docs/reference/limits.md").read_text().partition("## What leaves")[0]
     stated = {}
     for subject, limit in re.findall(
         r"^\| (?!Of )(.*?) \| (.*?) \|", re.sub(r"\[(.*?)]\(.*?\)", r"\1", page), re.M

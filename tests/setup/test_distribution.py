@@ -117,7 +117,7 @@ def test_every_python_package_is_pinned_to_a_version_that_the_project_allows():
     pins = {canonicalize_name(line.split("==")[0]): line.split("==")[1] for line in lines}
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     for needed in map(Requirement, project["dependencies"] + project["optional-dependencies"]["dev"]):
-        assert canonicalize_name(needed.name) in pins, "Renew constraints.txt as docs/setup.md says."
+        assert canonicalize_name(needed.name) in pins, "Renew the pins as docs/reference/setup.md says."
         assert pins[canonicalize_name(needed.name)] in needed.specifier
 
 
