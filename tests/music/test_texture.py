@@ -75,8 +75,8 @@ def test_every_phrase_is_in_a_tested_style():
 
 
 def test_the_docs_list_what_is_measured_in_each_style():
-    page = (ROOT / "docs/reference/music-arrangement.md").read_text(encoding="utf-8")
-    covered, uncovered = page.split("### Styles\n")[1].split("### Not covered\n")
+    page = (ROOT / "docs/reference/music-styles.md").read_text(encoding="utf-8")
+    covered, uncovered = page.split("## Not covered\n")
     rows = dict(re.findall(r"^\| (.+?) \| (.*\*\*.*) \|$", covered, re.M))
     assert rows.keys() == PIECES.keys()
     for name, wording in rows.items():

@@ -1,4 +1,4 @@
-"""Read an answer as ABC 2.1. docs/reference/abc.md gives the rules."""
+"""Read an answer as ABC 2.1. docs/reference/music.md gives the rules."""
 
 import gc
 from operator import attrgetter
