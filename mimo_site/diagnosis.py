@@ -64,7 +64,7 @@ def _sandboxes(remote: Engine | None = None) -> Iterator[Finding]:
         host = facts()
         yield engine_finding(host, f"{address().source} ({address().url})")
         yield limits_finding(host)
-        yield _images("Start its worker again, without --skip-images." if remote else RUN_SETUP)
+        yield _images("Start its worker again, without --no-images." if remote else RUN_SETUP)
         yield engine_disk_finding(remote.free_bytes if remote else host.free_bytes())
     except SandboxError as error:
         yield Finding("engine", "problem", "Code and terminal tasks cannot be started or graded.", str(error))

@@ -34,7 +34,7 @@ MIMO_SANDBOX_MEMORY_MB: int = env.int("MIMO_SANDBOX_MEMORY_MB", 4096)
 MIMO_SANDBOX_DISK_MB: int = env.int("MIMO_SANDBOX_DISK_MB", 10240)
 MIMO_SANDBOX_PROCESSES: int = env.int("MIMO_SANDBOX_PROCESSES", 2048)
 MIMO_MAX_SANDBOXES: int = env.int("MIMO_MAX_SANDBOXES", 8)
-MIMO_API_SANDBOXES: int = env.int("MIMO_API_SANDBOXES", max(1, MIMO_MAX_SANDBOXES - 2))
+MIMO_MAX_API_SANDBOXES: int = env.int("MIMO_MAX_API_SANDBOXES", max(1, MIMO_MAX_SANDBOXES - 2))
 MIMO_IDLE_MINUTES: float = env.float("MIMO_IDLE_MINUTES", 30)
 MIMO_API_IDLE_MINUTES: float = env.float("MIMO_API_IDLE_MINUTES", 15)
 MIMO_CLAIM_HOURS: float = env.float("MIMO_CLAIM_HOURS", 24)
@@ -43,9 +43,9 @@ MIMO_GRADING_WORKERS: int = env.int("MIMO_GRADING_WORKERS", 2)
 MIMO_AUDIT_WORKERS: int = max(1, env.int("MIMO_AUDIT_WORKERS", 2))
 MIMO_JUDGE_MODEL: str = env.str("MIMO_JUDGE_MODEL", "").strip() or "gpt-5-mini"
 MIMO_MUSIC_JUDGE_MODEL: str = env.str("MIMO_MUSIC_JUDGE_MODEL", "").strip() or "gpt-5.5"
-MIMO_JUDGE_SECONDS: float = env.float("MIMO_JUDGE_SECONDS", 180)
+MIMO_JUDGE_TIMEOUT_SECONDS: float = env.float("MIMO_JUDGE_TIMEOUT_SECONDS", 180)
 MIMO_JUDGE_PARALLEL: int = max(1, env.int("MIMO_JUDGE_PARALLEL", 8))
-MIMO_REVIEWERS: int = max(1, env.int("MIMO_REVIEWERS", 1))
+MIMO_REVIEWERS_PER_ITEM: int = max(1, env.int("MIMO_REVIEWERS_PER_ITEM", 1))
 
 DATABASE_URL: str = env.str("DATABASE_URL", "")
 REDIS_URL: str = env.str("REDIS_URL", "")
@@ -67,14 +67,14 @@ CSRF_TRUSTED_ORIGINS = env.list("MIMO_TRUSTED_ORIGINS", default=[])
 if _public:
     ALLOWED_HOSTS.append(_public.host)
     CSRF_TRUSTED_ORIGINS.append(MIMO_URL)
-MIMO_PROXIES: int = max(0, env.int("MIMO_PROXIES", int(_secure)))  # `serve` has no TLS of its own
+MIMO_PROXY_COUNT: int = max(0, env.int("MIMO_PROXY_COUNT", int(_secure)))  # `serve` has no TLS of its own
 SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _secure
 if _secure:
     SECURE_SSL_HOST = MIMO_URL.removeprefix("https://")
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
-_has_proxy = _secure or MIMO_PROXIES or set(CSRF_TRUSTED_ORIGINS) - {MIMO_URL}
+_has_proxy = _secure or MIMO_PROXY_COUNT or set(CSRF_TRUSTED_ORIGINS) - {MIMO_URL}
 LOOPBACK_ONLY = not _has_proxy and set(ALLOWED_HOSTS) == set(environment.LOOPBACK_HOSTS)
 if LOOPBACK_ONLY:
     # These four ask for TLS, and no request crosses a network. Naming any other address brings them back.

@@ -82,7 +82,7 @@ def _address(request: HttpRequest) -> str:
     """A client can write anything in X-Forwarded-For, so only what our own proxies added is read."""
     hops = [*request.headers.get("X-Forwarded-For", "").split(","), request.META.get("REMOTE_ADDR", "")]
     try:
-        address = ipaddress.ip_address(hops[-1 - settings.MIMO_PROXIES].strip())
+        address = ipaddress.ip_address(hops[-1 - settings.MIMO_PROXY_COUNT].strip())
     except (IndexError, ValueError):
         return hops[-1]
     if isinstance(address, ipaddress.IPv6Address):  # one subscriber has a whole /64

@@ -91,7 +91,7 @@ def trial_of(
         begun_at=_begun_at(snapshot.sandbox) if snapshot else 0,
         judge=Judge(
             endpoint,
-            settings.MIMO_JUDGE_SECONDS,
+            settings.MIMO_JUDGE_TIMEOUT_SECONDS,
             settings.MIMO_JUDGE_PARALLEL,
             journal=journal,
             patient=patient,

@@ -49,7 +49,7 @@ class ReviewersForm(forms.Form):
         label="Reviewers per item",
         min_value=1,
         max_value=queues.REVIEWER_LIMIT,
-        initial=lambda: settings.MIMO_REVIEWERS,
+        initial=lambda: settings.MIMO_REVIEWERS_PER_ITEM,
     )
 
 

@@ -112,7 +112,7 @@ def excluded() -> tuple[dict[str, str], list[str]]:
     known = {task_id.lower() for task_id in Task.objects.values_list("pk", flat=True)}
     remarks = []
     if own_list().exists() and exclusions.read(own_list()) != lists[own_list()]:
-        remarks.append(f"{own_list()} is not the team's list. `import_tasks --exclusions` makes it so.")
+        remarks.append(f"{own_list()} is not the team's list. `import_tasks --exclusions-only` makes it so.")
     for path, text in lists.items():
         if path == own_list():
             reasons |= dict.fromkeys(decided, "")

@@ -13,6 +13,6 @@ urlpatterns = [
         name="undo_correction",
     ),
     path("random-task/", catalogue.random_task, name="random"),
-    path("imports/", imports.imports, name="imports"),
-    path("imports/<int:import_id>/", imports.report, name="import_report"),
+    path("task-imports/", imports.imports, name="imports"),
+    path("task-imports/<int:import_id>/", imports.report, name="import_report"),
 ]

@@ -66,7 +66,7 @@ def test_one_address_cannot_try_many_names(monkeypatch, settings):
         sign_in(f"n{n}", address=f"2001:db8::{n}", HTTP_X_FORWARDED_FOR=f"192.0.2.{n}") for n in range(4)
     ]
     assert [each.status_code for each in forged] == [200, 200, 200, 429]
-    settings.MIMO_PROXIES = 1
+    settings.MIMO_PROXY_COUNT = 1
     proxied = [sign_in(f"n{n}", HTTP_X_FORWARDED_FOR=f"192.0.2.{n}, 192.0.2.{n // 4}") for n in range(5)]
     assert [each.status_code for each in proxied] == [200, 200, 200, 429, 200]
 

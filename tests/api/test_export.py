@@ -58,10 +58,10 @@ def download(client, **fields):
 
 def test_an_episode_carries_its_baseline_assessment_batch_and_latest_reward(export, work):
     done, again, given_up = export("episodes")
-    expected = {"episode": str(work.pk), "baseline": True, "not_baseline": None, "batch_name": "Pilot"}
+    expected = {"episode": str(work.pk), "baseline": True, "not_baseline_reason": None, "batch_name": "Pilot"}
     expected |= {"seconds": 61.5, "confidence": 4, "fair": "no", "comment": AWKWARD, "live_checks": True}
     assert (expected | {"status": "graded", "reward": 0.5, "reviewed_reward": 0.25}).items() <= done.items()
-    assert {"baseline": False, "not_baseline": "not_first", "reward": None}.items() <= again.items()
+    assert {"baseline": False, "not_baseline_reason": "not_first", "reward": None}.items() <= again.items()
     assert {"baseline": True, "status": None, "reward": None, "batch": None}.items() <= given_up.items()
 
 

@@ -43,7 +43,7 @@ class Site(Console):
         *_, self.token, self.operator_link, self.person_link = self.migrated().commands(
             ["import_tasks", plain],
             ["import_tasks", general],
-            ["token", "ada", "--label", "small-model"],
+            ["token", "ada", "--model", "small-model"],
             ["sign_in_link", "ada", "--url", self.url],
             ["sign_in_link", "pat", "--url", self.url],
         )

@@ -59,7 +59,7 @@ def test_a_sandbox_that_cannot_start_is_an_error(api, monkeypatch):
     assert api.call("submit") == {"fault": "The image is gone."}
 
 
-@pytest.mark.parametrize("limit", ["MIMO_MAX_SANDBOXES", "MIMO_API_SANDBOXES"])
+@pytest.mark.parametrize("limit", ["MIMO_MAX_SANDBOXES", "MIMO_MAX_API_SANDBOXES"])
 def test_a_session_is_asked_to_wait_for_a_free_sandbox(limit, connect, api, teammate, settings, caplog):
     setattr(settings, limit, 1)
     api.start("MimoCode", toys.code_task().pk)
@@ -75,13 +75,13 @@ def test_a_session_is_asked_to_wait_for_a_free_sandbox(limit, connect, api, team
 
 
 def test_models_leave_places_for_people_also_when_they_resume(connect, api, teammate, settings):
-    settings.MIMO_MAX_SANDBOXES, settings.MIMO_API_SANDBOXES = 2, 1
+    settings.MIMO_MAX_SANDBOXES, settings.MIMO_MAX_API_SANDBOXES = 2, 1
     task = toys.code_task()
     api.start("MimoCode", task.pk)
     with changing(stopped := Episode.objects.get()):
         lifecycle.stop(stopped, "It was idle.")
     other = connect(teammate).start("MimoCode", task.pk)
-    assert "MIMO_API_SANDBOXES" in api.get("/MimoCode/prompt").json()["detail"]
+    assert "MIMO_MAX_API_SANDBOXES" in api.get("/MimoCode/prompt").json()["detail"]
     assert lifecycle.start(task, teammate, Purpose.PRACTICE).sandbox.live
 
     other.post("/delete")
@@ -93,7 +93,7 @@ def test_waiting_sessions_are_served_in_order_of_arrival(connect, annotator, set
     def asks(caller):
         return caller.post("/create", env_name="MimoCode", task_spec={"id": task.pk}).status_code == 200
 
-    settings.MIMO_MAX_SANDBOXES, settings.MIMO_API_SANDBOXES = places, share
+    settings.MIMO_MAX_SANDBOXES, settings.MIMO_MAX_API_SANDBOXES = places, share
     task = toys.code_task()
     one, two, first, second, gone, last, new = callers = [connect(annotator).open() for _ in range(7)]
     assert list(map(asks, callers[:6])) == [True, True, False, False, False, False]

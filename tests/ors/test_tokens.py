@@ -42,7 +42,7 @@ def test_the_stored_hash_is_no_token(connect, api, annotator):
 
 
 def test_the_command_creates_an_annotator_once_and_a_new_token_each_time(connect):
-    first, second = printed("ada"), printed("ada", "--label", "big-model")
+    first, second = printed("ada"), printed("ada", "--model", "big-model")
     ada = User.objects.get()
     assert (ada.username, ada.role) == ("ada", "annotator")
     assert [token.label for token in ada.api_tokens.order_by("pk")] == ["unnamed model", "big-model"]
@@ -55,7 +55,7 @@ def test_a_name_that_cannot_be_shown_is_refused_everywhere(label, client, api, a
     client.force_login(annotator)
     assert "errorlist" in client.post("/account/tokens/", {"label": label}).text
     with pytest.raises(CommandError, match="1 to 150 characters"):
-        printed("ada", "--label", label)
+        printed("ada", "--model", label)
     assert api.post("/create_session", env={"MODEL_NAME": label or " "}).status_code == 400
     assert (User.objects.count(), ApiToken.objects.count()) == (1, 1)
 

@@ -28,7 +28,7 @@ def test_the_count_is_shown_first_and_follows_the_filters(client, tmp_path, judg
     judge.script.append(scores(7))
     answered(music_task(), TUNE)
     client.force_login(lead)
-    settings.MIMO_REVIEWERS = 3
+    settings.MIMO_REVIEWERS_PER_ITEM = 3
     assert 'name="reviewers" value="3"' in client.get(reverse("reviews:new")).text
     today = timezone.now().date()
     for chosen, said in [

@@ -41,7 +41,7 @@ class Worker(Console):
         self.home.mkdir(parents=True, exist_ok=True)
         with (self.home / "server.log").open("a") as log:
             starts = self.log.count("is ready")
-            command = [*self.command, "worker", *([] if images else ["--skip-images"])]
+            command = [*self.command, "worker", *([] if images else ["--no-images"])]
             self.process = subprocess.Popen(command, env=self.environment, stdout=log, stderr=log)
         eventually(lambda: self.log.count("is ready") > starts or self.process.poll() is not None, 400)
         assert self.process.poll() is None, self.log

@@ -5,7 +5,7 @@ from apps.jobs.models import Job
 from tests.support import rows
 
 
-@pytest.mark.parametrize("url", ["/imports/", "/imports/1/"])
+@pytest.mark.parametrize("url", ["/task-imports/", "/task-imports/1/"])
 def test_only_a_lead_may_import_or_read_reports(client, annotator, url):
     client.force_login(annotator)
     assert client.get(url).status_code == client.post(url, {"path": "/data"}).status_code == 403
@@ -13,15 +13,15 @@ def test_only_a_lead_may_import_or_read_reports(client, annotator, url):
 
 def test_a_double_click_starts_one_import_that_can_be_cancelled(client, lead):
     client.force_login(lead)
-    client.post("/imports/", {"revision": "main"})
-    assert "already running" in client.post("/imports/", {"revision": "main"}, follow=True).text
+    client.post("/task-imports/", {"revision": "main"})
+    assert "already running" in client.post("/task-imports/", {"revision": "main"}, follow=True).text
     client.post(f"/jobs/{Job.objects.get().pk}/cancel/")
-    assert "The import was cancelled" in client.get("/imports/").text
+    assert "The import was cancelled" in client.get("/task-imports/").text
 
 
 def test_a_relative_path_is_refused(client, lead):
     client.force_login(lead)
-    assert "Give the full path" in client.post("/imports/", {"path": "data"}).text
+    assert "Give the full path" in client.post("/task-imports/", {"path": "data"}).text
     assert not Job.objects.exists()
 
 

@@ -44,15 +44,15 @@ def test_the_own_list_of_exclusions_holds_everywhere_until_it_is_replaced_on_pur
     splits.own_list().write_text("a too slow\n")
     load(*both)
     move()
-    call_command("import_tasks", "--exclusions")
+    call_command("import_tasks", "--exclusions-only")
     assert excluded() == ["a"]
     splits.own_list().write_text("b flaky\n")
     assert "is not the team's list" in load(*both).notes[-1]
     assert excluded() == ["a"]
-    call_command("import_tasks", "--exclusions")
+    call_command("import_tasks", "--exclusions-only")
     assert excluded() == ["b"]
     splits.own_list().write_text("")
-    call_command("import_tasks", "--exclusions")
+    call_command("import_tasks", "--exclusions-only")
     assert excluded() == []
 
 

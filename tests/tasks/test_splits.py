@@ -42,7 +42,7 @@ def test_a_shipped_exclusion_applies_until_the_user_takes_it_back(load, own_list
     load(rows.code_row("format-code-task-000001"))
     assert Task.objects.get().exclusion.startswith("Reported by a third party")
     own_list.write_text("!format-code-task-000001\n")
-    call_command("import_tasks", "--exclusions")
+    call_command("import_tasks", "--exclusions-only")
     assert ids("MimoCode", "train") == ["format-code-task-000001"]
 
 
@@ -54,7 +54,7 @@ def test_a_list_beside_a_dataset_outlasts_other_imports_and_can_be_edited(load, 
     load(rows.music_row(), folder="other")
     assert Task.objects.get(pk="a").exclusion == exclusions.NO_REASON
     beside.unlink()
-    call_command("import_tasks", "--exclusions")
+    call_command("import_tasks", "--exclusions-only")
     assert ids("MimoCode", "train") == ["a"]
 
 

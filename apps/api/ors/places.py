@@ -37,7 +37,7 @@ def require_turn(session: Session, episode: Episode) -> None:
     if episode.sandbox is None:
         return
     live = Sandbox.objects.filter(live=True)
-    share, places = settings.MIMO_API_SANDBOXES, settings.MIMO_MAX_SANDBOXES
+    share, places = settings.MIMO_MAX_API_SANDBOXES, settings.MIMO_MAX_SANDBOXES
     if settings.MIMO_TEAM:
         engines = Engine.objects.usable()
         live = live.filter(engine__in=[engine.name for engine in engines])
@@ -46,7 +46,7 @@ def require_turn(session: Session, episode: Episode) -> None:
     if held > share:
         raise SandboxesFull(
             f"All {share} sandboxes for models are in use. "
-            "Run fewer episodes at once, or raise MIMO_API_SANDBOXES."
+            "Run fewer episodes at once, or raise MIMO_MAX_API_SANDBOXES."
         )
     now = timezone.now()
     waiting = Session.objects.filter(closed_at=None, asked_at__gt=now - PATIENCE)

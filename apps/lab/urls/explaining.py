@@ -9,5 +9,5 @@ urlpatterns = [
     path("lab/tasks/<str:task_id>/file/", explaining.hidden_file, name="hidden_file"),
     path("lab/compare/", explaining.compare, name="compare"),
     path("lab/tasks/<str:task_id>/playground/", playground.compose, name="playground"),
-    path("lab/tries/<int:pk>/", playground.follow, name="play"),
+    path("lab/playground/<int:pk>/", playground.follow, name="play"),
 ]

@@ -10,7 +10,7 @@ class Command(BaseCommand):
     help = "Take an engine that will not come back out of the team, so that nothing waits for it."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("name")
+        parser.add_argument("name", help="as the Operations page lists it")
 
     def handle(self, *args: Any, name: str, **options: Any) -> None:
         try:

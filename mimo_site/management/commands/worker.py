@@ -26,10 +26,10 @@ class Command(BaseCommand):
             "default: the one that this worker uses",
         )
         parser.add_argument(
-            "--skip-images", action="store_true", help="do not build the helper's and the samples' images"
+            "--no-images", action="store_true", help="do not build the helper's and the samples' images"
         )
 
-    def handle(self, *args: Any, name: str, address: str, skip_images: bool, **options: Any) -> None:
+    def handle(self, *args: Any, name: str, address: str, no_images: bool, **options: Any) -> None:
         if not settings.MIMO_TEAM:
             raise CommandError(
                 "A worker needs DATABASE_URL and REDIS_URL. On one machine, `serve` runs the jobs itself."
@@ -46,7 +46,7 @@ class Command(BaseCommand):
                 address = address or worker.local_address(self.say)
                 for ending in (signal.SIGINT, signal.SIGTERM):
                     signal.signal(ending, lambda *signalled: stop.set())
-                worker.work(name, address, builds=not skip_images, progress=self.say, stop=stop)
+                worker.work(name, address, builds=not no_images, progress=self.say, stop=stop)
         except Failure as failure:
             raise CommandError(failure) from failure
 

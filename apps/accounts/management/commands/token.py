@@ -13,12 +13,12 @@ class Command(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("user")
         parser.add_argument(
-            "--label", default="unnamed model", help="the model's name, for sessions that give none"
+            "--model", default="unnamed model", help="the model's name, for sessions that give none"
         )
 
-    def handle(self, *args: Any, user: str, label: str, **options: Any) -> None:
+    def handle(self, *args: Any, user: str, model: str, **options: Any) -> None:
         try:
-            label = api_tokens.tidy_label(label)
+            label = api_tokens.tidy_label(model)
             person = links.find_or_create(user, Role.ANNOTATOR)
         except ValidationError as error:
             raise CommandError(" ".join(error.messages)) from error

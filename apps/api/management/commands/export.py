@@ -39,9 +39,9 @@ class Command(BaseCommand):
         parser.add_argument("kind", choices=[*TABLES, trajectories.KIND, TASKS, EXCLUSIONS])
         parser.add_argument("--format", choices=ALL_FORMATS, help="by default from the suffix, or jsonl")
         parser.add_argument("--output", "-o", default="-", metavar="PATH", help="by default standard output")
-        parser.add_argument("--batch", metavar="NAME_OR_NUMBER")
-        parser.add_argument("--family", choices=Family.values, default="")
-        parser.add_argument("--origin", choices=Origin.values, default="")
+        parser.add_argument("--batch", metavar="NAME_OR_NUMBER", help="only this batch's")
+        parser.add_argument("--family", choices=Family.values, default="", help="only this family's")
+        parser.add_argument("--origin", choices=Origin.values, default="", help="only work of this origin")
         parser.add_argument("--episode", type=uuid.UUID, metavar="ID", help="only this one's trajectory")
 
     def handle(self, *args: Any, **options: Any) -> None:

@@ -15,7 +15,7 @@ class Command(BaseCommand):
     help = "Download and store the folders of knowledge-work tasks now, so that starting one need not wait."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("ids", nargs="*", metavar="ID")
+        parser.add_argument("ids", nargs="*", metavar="ID", help="the tasks' ids")
         parser.add_argument("--all", action="store_true", help="every knowledge-work task: some 13 GB")
 
     def handle(self, *args: Any, **options: Any) -> None:

@@ -18,15 +18,17 @@ class Command(BaseCommand):
         parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="a folder or a file")
         parser.add_argument("--hub", action="store_true", help="download the four files that hold the tasks")
         parser.add_argument("--revision", help="with --hub: a branch, tag or commit (default: main)")
-        parser.add_argument("--exclusions", action="store_true", help="only apply excluded_tasks.txt again")
+        parser.add_argument(
+            "--exclusions-only", action="store_true", help="only apply excluded_tasks.txt again"
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        if [bool(options["paths"]), options["hub"], options["exclusions"]].count(True) != 1:
-            raise CommandError("Give either paths, or --hub, or --exclusions.")
+        if [bool(options["paths"]), options["hub"], options["exclusions_only"]].count(True) != 1:
+            raise CommandError("Give either paths, or --hub, or --exclusions-only.")
         if options["revision"] and not options["hub"]:
             raise CommandError("--revision needs --hub.")
         try:
-            lines = self._exclude() if options["exclusions"] else self._import(options)
+            lines = self._exclude() if options["exclusions_only"] else self._import(options)
         except Failure as failure:
             raise CommandError(failure) from None
         self.stdout.write("\n".join(lines))

@@ -104,7 +104,7 @@ def _judge() -> Judge:
     if endpoint.problem:
         raise CommandError(endpoint.problem)
     meter = StoredMeter(Caller.CONSTRAINTS)
-    return Judge(endpoint, settings.MIMO_JUDGE_SECONDS, settings.MIMO_JUDGE_PARALLEL, meter=meter)
+    return Judge(endpoint, settings.MIMO_JUDGE_TIMEOUT_SECONDS, settings.MIMO_JUDGE_PARALLEL, meter=meter)
 
 
 def _question(revision: TaskRevision, options: dict[str, Any]) -> Question[dict[str, Any]]:

@@ -13,10 +13,10 @@ class Command(BaseCommand):
     help = "List tasks, the best matches first. A dropped task is listed only if its id is given."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("ids", nargs="*", metavar="ID")
-        parser.add_argument("--search", default="", metavar="TEXT")
-        parser.add_argument("--family", choices=Family.values)
-        parser.add_argument("--split", choices=list(splits.STANDINGS))
+        parser.add_argument("ids", nargs="*", metavar="ID", help="the tasks' ids")
+        parser.add_argument("--search", default="", metavar="TEXT", help="only tasks with these words")
+        parser.add_argument("--family", choices=Family.values, help="only this family")
+        parser.add_argument("--split", choices=list(splits.STANDINGS), help="only this split")
         parser.add_argument("--json", action="store_true", help="one JSON object on each line")
 
     def handle(self, *args: Any, **options: Any) -> None:
