@@ -1,6 +1,7 @@
 """The manual's links lead somewhere, and its lists agree with the source."""
 
 import re
+from functools import cache
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -27,6 +28,7 @@ def links(page: Path) -> list[str]:
     return [str(target) for span in spans if (target := span.attrGet("href") or span.attrGet("src"))]
 
 
+@cache
 def anchors(page: Path) -> set[str]:
     blocks = MarkdownIt().parse(page.read_text("utf-8"))
     headings = [blocks[at + 1].content for at, block in enumerate(blocks) if block.type == "heading_open"]
@@ -36,7 +38,7 @@ def anchors(page: Path) -> set[str]:
 def resolves(link: str, page: Path) -> bool:
     address = urlsplit(link)
     target = page.parent / address.path if address.path else page
-    return target.exists() and (not address.fragment or address.fragment in anchors(target))
+    return target.exists() and (not address.fragment or address.fragment in anchors(target.resolve()))
 
 
 def test_every_relative_link_and_anchor_resolves() -> None:
