@@ -1,11 +1,11 @@
 from django.urls import include, path
-from django.views.generic import RedirectView
 
+from apps.home.views import home
 from mimo_site import health
 
 handler400 = "mimo_site.bodies.refusals.bad_request"
 urlpatterns = [
-    path("", RedirectView.as_view(pattern_name="tasks:list"), name="home"),
+    path("", home, name="home"),
     path(health.PATH, health.health, name="health"),
     path("", include("apps.accounts.urls")),
     path("", include("apps.jobs.urls")),

@@ -28,14 +28,6 @@ def private_engine_in(folder, settings, monkeypatch):
         remove_engine(folder)
 
 
-@pytest.fixture
-def no_engine(tmp_path, monkeypatch):
-    """DOCKER_HOST names a socket that nobody listens on."""
-    url = f"unix://{tmp_path}/none.sock"
-    monkeypatch.setenv("DOCKER_HOST", url)
-    return url
-
-
 @pytest.fixture(scope="session")
 def registry(tmp_path_factory):
     with Registry(tmp_path_factory.mktemp("registry")) as registry:

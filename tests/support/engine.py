@@ -61,3 +61,11 @@ def remove_what_was_made(client, folders):
         for image in images:
             with suppress(docker.errors.APIError):
                 client.remove_image(image, force=True)
+
+
+@pytest.fixture
+def no_engine(tmp_path, monkeypatch):
+    """DOCKER_HOST names a socket that nobody listens on."""
+    url = f"unix://{tmp_path}/none.sock"
+    monkeypatch.setenv("DOCKER_HOST", url)
+    return url

@@ -33,7 +33,7 @@ def test_only_four_files_are_downloaded_and_all_from_the_recorded_commit(console
 @pytest.mark.full
 def test_a_lead_imports_from_the_hub_on_the_page(console, hub, page):
     page.goto(console.serve().link("lead", "lead"))
-    page.get_by_role("link", name="Import tasks").click()
+    page.get_by_role("link", name="Import", exact=True).click()
     page.get_by_role("button", name="Download and import").click()
     page.get_by_role("link", name="Read the report").click()
     expect(page.locator("dl")).to_contain_text(NEW)

@@ -29,7 +29,7 @@ def test_a_relative_path_is_refused(client, lead):
 def test_a_lead_imports_a_folder_and_reads_the_report(console, page, tmp_path):
     folder = rows.write_dataset(tmp_path / "data", [rows.code_row(), rows.code_row("broken", cwd="here")])
     page.goto(console.serve().link("lead", "lead"))
-    page.get_by_role("link", name="Import it").click()
+    page.get_by_role("link", name="Import", exact=True).click()
     for path, said in [(tmp_path / "nothing", "does not exist"), (folder, "1 added")]:
         page.get_by_label("Folder or parquet file").fill(str(path))
         page.get_by_role("button", name="Import from this path").click()

@@ -111,6 +111,8 @@ def test_the_list_is_worked_from_the_keyboard_and_its_state_survives_a_reload(co
     members = [rows.code_row("a", "Pool leak"), rows.code_row("b", "连接池泄漏 pool"), rows.music_row()]
     console.run("import_tasks", rows.write_dataset(tmp_path / "data", members))
     page.goto(console.serve().link("annotator"))
+    page.get_by_role("link", name="Browse").click()
+    expect(page.get_by_role("searchbox")).to_be_visible()
     titles = page.locator(".task-title")
     page.keyboard.press("/")
     page.keyboard.type("poo")
