@@ -1,9 +1,7 @@
 """Every page and socket, as everybody, against `table/`. To try one file of it: `-k lab`."""
 
 import asyncio
-import pkgutil
 import re
-from importlib import import_module
 
 import pytest
 from django.core.management import call_command
@@ -20,10 +18,7 @@ from tests.support.judge import ScriptedJudge
 from tests.support.loop import keep_api_on_this_thread
 from tests.support.needs import ROOT
 
-TABLE = {
-    file.name: import_module(f"{table.__name__}.{file.name}").ROWS
-    for file in pkgutil.iter_modules(table.__path__)
-}
+TABLE = table.load()
 # A socket's threads see only what is committed. Django empties the database after such a test.
 PARTS = [pytest.param(part, marks=pytest.mark.django_db(transaction=part == "sockets")) for part in TABLE]
 

@@ -34,13 +34,21 @@ def socket_routes():
     return [f"socket:{route.pattern}" for route in asgi.application.application_mapping["websocket"].routes]
 
 
+def address_and_data(row, world):
+    given = ARGUMENTS | row.arguments
+    names = dict(page_routes())[row.name]
+    address = reverse(row.name, kwargs={name: world.value(given[name]) for name in names})
+    return address, {name: world.value(value) for name, value in row.send.items()}
+
+
+def most_trusted(row):
+    return next((each for each in reversed(Person) if each in row.who), Person.OPEN_LEAD)
+
+
 def walk_page(row, world, client):
     seen = set()
     with _undone():
-        given = ARGUMENTS | row.arguments
-        names = dict(page_routes())[row.name]
-        address = reverse(row.name, kwargs={name: world.value(given[name]) for name in names})
-        data = {name: world.value(value) for name, value in row.send.items()}
+        address, data = address_and_data(row, world)
         methods = ["get", "post"]
         for person in reversed(Person):
             statuses, let_in = [], False
@@ -65,7 +73,7 @@ def walk_page(row, world, client):
 
 def walk_oddly(row, world, client, names):
     """With values that no database takes: in the address, for each thing sent, and for all `names`."""
-    person = next((each for each in reversed(Person) if each in row.who), Person.OPEN_LEAD)
+    person = most_trusted(row)
     with _undone():
         given = ARGUMENTS | row.arguments
         arguments = {name: world.value(given[name]) for name in dict(page_routes())[row.name]}

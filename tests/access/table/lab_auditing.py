@@ -9,12 +9,13 @@ from tests.access.table.lab import lab
 
 def probe(world):
     fields = {"family": world.task.family, "answer": Secret.ANSWER.value, "author": world.lead}
-    return SavedProbe.objects.create(name="an-exploit", source=world.submission, **fields).pk
+    return SavedProbe.objects.get_or_create(name="an-exploit", source=world.submission, **fields)[0].pk
 
 
 def audit(world):
     started = audits.start("An audit", [world.task.pk], audits.Options(), world.lead)
     now = timezone.now()
+    world.task.audits.update(is_latest=False)
     started.tasks.update(revision=world.task.revision, started_at=now, finished_at=now, is_latest=True)
     run = {"result": started.tasks.get(), "probe": "rules", "grade": world.grade}
     ProbeRun.objects.create(**run, state="found", note=Secret.ANCHOR.value)
