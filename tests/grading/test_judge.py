@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from apps.grading.graders import endpoints
 from apps.grading.graders.endpoints import Endpoint
-from apps.grading.graders.judge import Judge, retry_after
+from apps.grading.graders.judge import Judge
+from apps.grading.graders.judge.replies import retry_after
 from apps.grading.graders.quoting import quote
 from apps.grading.graders.rubric.evidence import Evidence
 from apps.grading.graders.rubric.options import RubricOptions

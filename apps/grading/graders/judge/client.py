@@ -1,24 +1,22 @@
-"""The one client for every judged family, on any OpenAI-compatible endpoint."""
+"""Sending questions to the endpoint, several at once, and again after a failed attempt."""
 
 import asyncio
-import json
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
-from dataclasses import dataclass, field
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from datetime import timedelta
-from email.utils import parsedate_to_datetime
 from functools import partial
-from queue import Empty, SimpleQueue
-from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from apps.decoding import as_text
 from apps.jobs.errors import Failure
 from apps.jobs.outages import Outage
 
-from .endpoints import Endpoint
+from ..endpoints import Endpoint
+from .errands import Errands
+from .questions import Exchange, Journal, Meter, Question, Ruling
+from .replies import REPLY_KEPT, read_verdict, retry_after
 
 if TYPE_CHECKING:  # importing it takes a second, which most commands need not pay
     from openai import AsyncOpenAI
@@ -26,20 +24,11 @@ if TYPE_CHECKING:  # importing it takes a second, which most commands need not p
 T = TypeVar("T")
 
 WAITS = (2.0, 5.0, 15.0)  # between the four attempts, if the endpoint failed and named no time
-LONGEST_WAIT = 120.0
-REPLY_KEPT = 200_000  # characters
-WORTH_REPEATING = (408, 409, 425, 429)  # and every 5xx
-# The first two are OpenAI's. vLLM adds the next three, and Mistral the last.
-UNFINISHED = ("length", "content_filter", "abort", "error", "repetition", "model_length")
 CUT_SHORT = "the console stopped before a reply came"
 BAD_ENVIRONMENT = (
     "the server's proxy or certificate settings cannot be used. Check ALL_PROXY, HTTPS_PROXY and "
     "SSL_CERT_FILE. A socks5:// proxy needs the package socksio."
 )
-
-
-class Unusable(Exception):
-    """A reply that holds no verdict. Solvers read the message, so it quotes nothing."""
 
 
 class JudgeDown(Outage):
@@ -48,91 +37,6 @@ class JudgeDown(Outage):
     def __init__(self, problem: str) -> None:
         super().__init__(f"The judge is not answering: {problem}.")
         self.label = f"Waiting for the judge: {problem}. It will be asked again."
-
-
-@dataclass(frozen=True)
-class Question(Generic[T]):
-    messages: Sequence[Mapping[str, str]]
-    parse: Callable[[str], T]  # raises Unusable
-    model: str
-    max_tokens: int
-    reasoning_effort: str | None = None
-    response_format: Mapping[str, Any] | None = None
-
-    @property
-    def request(self) -> dict[str, Any]:
-        effort = {"reasoning_effort": self.reasoning_effort} if self.reasoning_effort else {}
-        limit = {"max_completion_tokens": self.max_tokens}
-        shape = {"response_format": self.response_format} if self.response_format else {}
-        # A document's text can hold half a surrogate pair, on which the SDK's encoder fails.
-        messages = [{**message, "content": as_text(message["content"])} for message in self.messages]
-        return {"model": self.model, **limit, **effort, **shape, "messages": messages}
-
-
-@dataclass
-class Exchange:
-    """One attempt."""
-
-    request: dict[str, Any]
-    status: int | None = None
-    reply: str = ""  # the body as it came, less the key
-    problem: str = ""  # why it gave no verdict
-    input_tokens: int | None = None
-    output_tokens: int | None = None
-    seconds: float = 0
-
-    @property
-    def met_outage(self) -> bool:
-        return self.status is None or self.status >= 500 or self.status in WORTH_REPEATING
-
-    @property
-    def was_answered(self) -> bool:
-        return self.status is not None and self.status < 300
-
-
-@dataclass
-class Ruling(Generic[T]):
-    verdict: T | None = None
-    exchanges: list[Exchange] = field(default_factory=list)
-
-
-class Journal(Protocol):
-    """Where attempts outlive the run that made them."""
-
-    def recall(self, request: dict[str, Any]) -> list[Exchange]: ...
-
-    def begin(self, exchange: Exchange) -> int: ...
-
-    def complete(self, number: int, exchange: Exchange) -> None: ...
-
-
-class Meter(Protocol):
-    """Where every request is counted, whatever becomes of its reply."""
-
-    def begin(self, model: str) -> int: ...
-
-    def complete(self, number: int, exchange: Exchange) -> None: ...
-
-
-class _Errands:
-    """Calls that the event loop leaves to the thread that has the database connection."""
-
-    def __init__(self) -> None:
-        self._queue: SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = SimpleQueue()
-
-    async def have(self, call: Callable[[], T]) -> T:
-        done: Future[T] = Future()
-        self._queue.put((call, done))
-        return await asyncio.wrap_future(done)
-
-    def wake(self, *cause: object) -> None:
-        self._queue.put((lambda: None, Future()))
-
-    def do_next(self, seconds: float) -> None:
-        with suppress(Empty):
-            call, done = self._queue.get(timeout=seconds)
-            if done.set_running_or_notify_cancel():
-                done.set_result(call())
 
 
 @dataclass(frozen=True)
@@ -161,7 +65,7 @@ class Judge:
     def _recalled(self, question: Question[T]) -> Ruling[T]:
         ruling: Ruling[T] = Ruling(exchanges=self.journal.recall(question.request) if self.journal else [])
         if ruling.exchanges and not ruling.exchanges[-1].problem:
-            _read(question, ruling)
+            read_verdict(question, ruling)
         return ruling
 
     def _hear(
@@ -171,7 +75,7 @@ class Judge:
         once: bool = False,
     ) -> None:
         settled: list[Ruling[T]] = []
-        stop, errands = threading.Event(), _Errands()
+        stop, errands = threading.Event(), Errands()
         # The loop has a thread of its own, since the heartbeat and the journal use the database.
         with ThreadPoolExecutor(1) as thread:
             asking = thread.submit(asyncio.run, self._ask_all(cases, settled, stop, errands, once))
@@ -204,7 +108,7 @@ class Judge:
         cases: Sequence[tuple[Question[T], Ruling[T]]],
         settled: list[Ruling[T]],
         stop: threading.Event,
-        errands: _Errands,
+        errands: Errands,
         once: bool,
     ) -> None:
         places = asyncio.Semaphore(self.parallel)
@@ -231,7 +135,7 @@ class Judge:
         question: Question[T],
         ruling: Ruling[T],
         pauses: Sequence[float | None],
-        errands: _Errands,
+        errands: Errands,
     ) -> None:
         for pause in pauses:
             if journal := self.journal:
@@ -243,7 +147,7 @@ class Judge:
             ruling.exchanges.append(exchange := Exchange(question.request))
             headers = await self._send(client, exchange)
             if replied := not exchange.problem:
-                _read(question, ruling)
+                read_verdict(question, ruling)
             if journal:
                 await errands.have(partial(journal.complete, number, exchange))
             if meter:
@@ -285,52 +189,5 @@ class Judge:
         return text.replace(key, "[key]").replace(key.replace("/", r"\/"), "[key]")
 
 
-def retry_after(headers: Mapping[str, str], otherwise: float) -> float:
-    asked, seconds = headers.get("retry-after", ""), otherwise
-    with suppress(ValueError):
-        seconds = parsedate_to_datetime(asked).timestamp() - time.time()
-    with suppress(ValueError):
-        seconds = float(asked)
-    return max(0.0, min(seconds, LONGEST_WAIT))
-
-
 def _awaits_judge(ruling: Ruling[T]) -> bool:
     return bool(ruling.exchanges) and ruling.exchanges[-1].met_outage
-
-
-def _read(question: Question[T], ruling: Ruling[T]) -> None:
-    exchange = ruling.exchanges[-1]
-    try:
-        ruling.verdict = question.parse(_content(exchange))
-    except Unusable as unusable:
-        exchange.problem = str(unusable)
-    exchange.reply = exchange.reply[:REPLY_KEPT]
-
-
-def _content(exchange: Exchange) -> str:
-    try:
-        body = json.loads(exchange.reply)
-        usage = body.get("usage") or {}
-        counts = (usage.get("prompt_tokens"), usage.get("completion_tokens"))
-        exchange.input_tokens, exchange.output_tokens = (n if isinstance(n, int) else None for n in counts)
-        choice = body["choices"][0]
-        reason, content = choice.get("finish_reason"), answer_in(choice["message"])
-    except (ValueError, LookupError, TypeError, AttributeError):
-        raise Unusable("the reply was not a chat completion") from None
-    if reason in UNFINISHED:
-        raise Unusable("the reply was cut off")
-    if not content.strip():
-        raise Unusable("the model refused" if choice["message"].get("refusal") else "the reply was empty")
-    return content
-
-
-def answer_in(message: Mapping[str, Any]) -> str:
-    """Without the thinking that came before it."""
-    content = message.get("content") or ""
-    if isinstance(content, list):  # as from Mistral's reasoning models
-        content = "".join(part["text"] for part in content if part.get("type") == "text")
-    if content.lstrip().startswith("<think>"):
-        return content.partition("</think>")[2]
-    # Some chat templates put the opening tag in the prompt. A tag that JSON only quotes starts no line.
-    may_quote = "\n</think>" in content or content.lstrip().startswith(("{", "```"))
-    return content.split("\n</think>" if may_quote else "</think>", 1)[-1]
