@@ -16,10 +16,6 @@ from django.utils.crypto import constant_time_compare
 from apps.accounts.models import User
 
 
-def socket_user(scope: dict[str, Any]) -> User | None:
-    return socket_users([scope])[0]
-
-
 def socket_users(scopes: Sequence[dict[str, Any]]) -> list[User | None]:
     """Reads the sessions afresh, so that an open socket can notice a sign-out. Two queries do for all."""
     keys = [_session_key(scope) for scope in scopes]

@@ -88,13 +88,8 @@ class Episode(models.Model):
             raise Failure("This episode has no sandbox.")
         return self.sandbox
 
-    @classmethod
-    def held_by(cls, user: User) -> models.QuerySet["Episode"]:
-        """Those that a person may work in. A debugging shell holds hidden material, so it needs a lead."""
-        own = models.Q(solver=user)
-        return cls.objects.filter(own | models.Q(debugger=user) if user.is_lead else own)
-
     def is_held_by(self, user: User) -> bool:
+        """Whether the person may work in it. A debugging shell holds hidden material, so it needs a lead."""
         return user.pk == self.solver_id or (user.is_lead and user.pk == self.debugger_id)
 
     @property

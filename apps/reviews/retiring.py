@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 from django.db.models import Exists, OuterRef
 
-from apps.grading.models import Submission
 from apps.reviews.models import Item, Retired, Vote
 from apps.tasks import amendments
 from apps.tasks.models import Amendment, TaskFolder, TaskRevision
@@ -22,11 +21,6 @@ def is_retired(submission: str = "submission") -> Exists:
             item_hash=OuterRef("item_hash"),
         )
     )
-
-
-def retired_for(submission: Submission) -> set[Key]:
-    found = Retired.objects.filter(revision=submission.revision_id, folder=submission.folder)
-    return set(found.values_list("item_id", "item_hash"))
 
 
 def retire(revision: TaskRevision) -> None:

@@ -74,5 +74,6 @@ class TerminalConsumer(OwnerConsumer):
 
 
 def _mark_present(episode_ids: list[UUID]) -> list[None]:
+    """`together` hands each waiting socket its own result, so there must be one for each."""
     lifecycle.mark_all_present(episode_ids)
     return [None] * len(episode_ids)

@@ -34,8 +34,9 @@ class Piece(NamedTuple):
 def store(pieces: Sequence[Piece]) -> list[bool]:
     """In one transaction. Says of each whether it is stored, or its terminal has another recorder now."""
     made = [_save(piece) for piece in pieces]
+    columns = {name for piece in pieces for name in piece.state}
     with transaction.atomic():
-        locked = Terminal.objects.select_for_update().only("recorder", *pieces[0].state)
+        locked = Terminal.objects.select_for_update().only("recorder", *columns)
         rows = locked.in_bulk([piece.terminal.pk for piece in pieces])
         held = [rows[piece.terminal.pk].recorder == piece.terminal.recorder for piece in pieces]
         for terminal, _, state in compress(pieces, held):
