@@ -25,9 +25,9 @@ import requests
 
 from benchmarks.results import UNDER, Result, result
 from tests.support import rows
+from tests.support.backends import Postgres
 from tests.support.console import Console
 from tests.support.needs import ROOT
-from tests.support.services import Postgres
 
 TASKS = 46_000
 EPISODES = 500  # of the person who searches

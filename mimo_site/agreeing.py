@@ -17,7 +17,8 @@ from django.utils.crypto import salted_hmac
 
 from apps.jobs.runner import repeating
 from mimo_site import versions
-from mimo_site.services import PATIENCE_SECONDS, Unusable, redis_client, without_secrets
+from mimo_site.reaching import PATIENCE_SECONDS, Unusable, redis_client
+from mimo_site.redacting import without_secrets
 
 RENEW_SECONDS = 5
 LAPSE_SECONDS = 20

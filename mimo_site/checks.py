@@ -7,7 +7,7 @@ from django.core import checks
 from django.core.checks.security.base import check_secret_key
 from django.core.files.storage import Storage, storages
 
-from mimo_site.services import without_secrets
+from mimo_site.redacting import without_secrets
 
 NEW_KEY = "Give every process the same new one, from `openssl rand -hex 32`."
 

@@ -11,7 +11,8 @@ from django.db import DatabaseError
 from apps.jobs.outages import is_disk_full
 from mimo_site.environment import BadSetting
 from mimo_site.home import migrate
-from mimo_site.services import Unusable, reach_database, without_secrets
+from mimo_site.reaching import Unusable, reach_database
+from mimo_site.redacting import without_secrets
 
 # These either need no database or manage its schema themselves.
 UNPREPARED = {"check", "makemigrations", "migrate", "restore", "showmigrations", "sqlmigrate"}

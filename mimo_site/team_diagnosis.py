@@ -10,7 +10,8 @@ from django.urls import reverse
 from apps.sandboxes.models import Layer
 from mimo_site import agreeing, versions
 from mimo_site.findings import Finding
-from mimo_site.services import PATIENCE_SECONDS, Unusable, place, reach_database
+from mimo_site.reaching import PATIENCE_SECONDS, Unusable, reach_database
+from mimo_site.redacting import place
 
 
 def configuration() -> Iterator[Finding]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from django.conf import settings
 
 from mimo_site import agreeing
-from mimo_site.services import Unusable
+from mimo_site.reaching import Unusable
 
 PATIENCE_SECONDS = 1  # the page must also work while Redis hangs
 

@@ -7,9 +7,9 @@ import shutil
 import pytest
 
 from mimo_site import versions
+from tests.support.backends import Redis
 from tests.support.console import Console
 from tests.support.needs import ROOT, free_port
-from tests.support.services import Redis
 from tests.support.solver import Solver
 
 pytestmark = pytest.mark.full

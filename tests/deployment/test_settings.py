@@ -6,7 +6,7 @@ import secrets
 import pytest
 from django.core.checks import run_checks
 
-from mimo_site import environment, services
+from mimo_site import environment, redacting
 from mimo_site.environment import BadSetting
 from tests.support.console import Console
 from tests.support.needs import free_port
@@ -145,7 +145,9 @@ def test_a_database_that_does_not_answer_is_named_without_its_password(tmp_path)
 def test_passwords_are_taken_out_of_another_librarys_error(settings):
     settings.DATABASE_URL, settings.REDIS_URL = "postgres://me:a%2Fb@db/mimo", "redis://cache?password=open"
     settings.STORAGES = {**settings.STORAGES, "default": {"OPTIONS": {"login": {"key": PASSWORD}}}}
-    assert services.without_secrets(OSError(f"no a/b, a%2Fb, open or {PASSWORD}\nmore")) == "no …, …, … or …."
+    assert (
+        redacting.without_secrets(OSError(f"no a/b, a%2Fb, open or {PASSWORD}\nmore")) == "no …, …, … or …."
+    )
 
 
 def test_a_weak_key_is_a_warning_until_there_is_a_public_address(settings):

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.db import connections
 
 from mimo_site.postgres import base, columns
-from tests.support.services import Postgres
+from tests.support.backends import Postgres
 
 POOL = 10
 

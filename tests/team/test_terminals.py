@@ -18,9 +18,9 @@ from apps.episodes.consumers.owner import REFRESH_SECONDS
 from apps.sandboxes.engine import connection
 from mimo_site.postgres.base import WRITER_LOCK
 from tests.support import folders, rows, toys
+from tests.support.backends import Redis
 from tests.support.console import Console
 from tests.support.needs import eventually
-from tests.support.services import Redis
 from tests.support.solver import Solver, Tab
 from tests.support.team import PrivateEngine, Worker
 
