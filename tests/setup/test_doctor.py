@@ -8,7 +8,7 @@ import pytest
 from apps.grading import versions
 from apps.sandboxes.engine import private
 from apps.sandboxes.engine.facts import Facts
-from mimo_site import diagnosis
+from mimo_site import diagnosis, engine_diagnosis
 from tests.support.console import Console
 
 GOOD = Facts("28.0", "linux", "x86_64", 8, 16 * 2**30, "overlay2", [], None)
@@ -88,12 +88,12 @@ def test_a_judge_model_that_a_promoted_grader_overrules_is_warned_of(no_engine, 
 )
 def test_an_engines_shortcomings_are_weighed(changes, engine_status, limits_status):
     host = replace(GOOD, **changes)
-    assert diagnosis.engine_finding(host, "here").status == engine_status
-    assert diagnosis.limits_finding(host).status == limits_status
+    assert engine_diagnosis.engine_finding(host, "here").status == engine_status
+    assert engine_diagnosis.limits_finding(host).status == limits_status
 
 
 @pytest.mark.parametrize(
     ("free", "status"), [(None, "warning"), (10**8, "problem"), (10**10, "warning"), (10**11, "ok")]
 )
 def test_the_engines_disk_is_weighed_against_the_largest_image(free, status):
-    assert diagnosis.engine_disk_finding(free).status == status
+    assert engine_diagnosis.engine_disk_finding(free).status == status
