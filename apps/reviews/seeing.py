@@ -4,6 +4,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
 from apps.accounts.models import User
+from apps.batching import batched
 from apps.episodes.models import Episode
 from apps.grading.models import Submission
 from apps.reviews.models import Sighting
@@ -21,10 +22,8 @@ def sighted(user: User) -> QuerySet[Sighting]:
 def note_sightings(user: User, submissions: QuerySet[Submission]) -> None:
     unseen = submissions.exclude(author=user).exclude(Exists(sighted(user).filter(submission=OuterRef("pk"))))
     ids = list(unseen.values_list("pk", flat=True))
-    for start in range(0, len(ids), AT_ONCE):
-        Sighting.objects.bulk_create(
-            Sighting(user=user, submission_id=each) for each in ids[start : start + AT_ONCE]
-        )
+    for some in batched(ids, AT_ONCE):
+        Sighting.objects.bulk_create(Sighting(user=user, submission_id=each) for each in some)
 
 
 @transaction.atomic

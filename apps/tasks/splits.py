@@ -8,6 +8,7 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
+from apps.batching import batched
 from apps.tasks import decisions, exclusions
 from apps.tasks.models import Decision, Family, OwnExclusions, Source, Standing, Task
 
@@ -82,8 +83,8 @@ def settle() -> list[str]:
         if before != [standing, reason]:
             moves[standing, reason].append(task_id)
     for (standing, reason), ids in moves.items():
-        for start in range(0, len(ids), CHUNK):
-            present.filter(pk__in=ids[start : start + CHUNK]).update(standing=standing, exclusion=reason)
+        for some in batched(ids, CHUNK):
+            present.filter(pk__in=some).update(standing=standing, exclusion=reason)
     return remarks
 
 

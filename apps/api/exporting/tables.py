@@ -8,6 +8,7 @@ from typing import Any
 from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce, NullIf
 
+from apps.batching import batched
 from apps.episodes import baselines
 from apps.episodes.models import Episode
 from apps.grading.models import Grade, Submission, Verdict
@@ -39,8 +40,8 @@ class Table:
     def slices(self, selection: Selection) -> Iterator[list[Row]]:
         """Only the keys are held throughout, and no cursor stays open, so the caller may write meanwhile."""
         keys = list(self.records(selection).values_list("pk", flat=True))
-        for start in range(0, len(keys), AT_ONCE):
-            yield self.read(keys[start : start + AT_ONCE])
+        for some in batched(keys, AT_ONCE):
+            yield self.read(some)
 
 
 def _table(

@@ -8,6 +8,7 @@ from uuid import UUID
 
 from django.db.models import Exists, OuterRef, Prefetch, QuerySet, prefetch_related_objects
 
+from apps.batching import batched
 from apps.grading import versions
 from apps.grading.models import Grade, GraderVersion, Origin, Submission
 from apps.grading.versions import Terms
@@ -90,8 +91,8 @@ def sample(ids: Iterable[UUID], size: int, seed: int) -> list[UUID]:
 def loaded(chosen: Mapping[UUID, Terms]) -> Iterator[tuple[Submission, Terms]]:
     """With all that counting their judge calls needs, a few at a time."""
     ids = list(chosen)
-    for start in range(0, len(ids), AT_ONCE):
-        found = list(Submission.objects.filter(pk__in=ids[start : start + AT_ONCE]))
+    for some in batched(ids, AT_ONCE):
+        found = list(Submission.objects.filter(pk__in=some))
         grades = Prefetch("grades", Grade.objects.defer("breakdown"))
         prefetch_related_objects(found, "task", "revision", "folder", grades, "grades__verdicts")
         prefetch_related_objects(found, "grades__grader_version", "grades__amendment", "grades__job")

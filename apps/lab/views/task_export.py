@@ -10,6 +10,7 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_http_methods, require_POST
 
 from apps.accounts.access import require_lead
+from apps.batching import batched
 from apps.jobs.errors import Failure
 from apps.jobs.models import Job
 from apps.jobs.queue import enqueue
@@ -62,8 +63,8 @@ def download(request: HttpRequest, job_id: UUID) -> HttpResponseBase:
         messages.error(request, "That export is no longer kept. Take the latest, or make a new one.")
         return redirect("lab:export")
     lead, ids = require_lead(request), job.result["tasks"]
-    for start in range(0, len(ids), seeing.AT_ONCE):
-        tasks = Task.objects.filter(pk__in=ids[start : start + seeing.AT_ONCE])
+    for some in batched(ids, seeing.AT_ONCE):
+        tasks = Task.objects.filter(pk__in=some)
         seeing.expose_all(lead, tasks, "Exported the mended tasks")
     seeing.expose_all(lead, _dropped(), "Exported the exclusions")
     headers = {

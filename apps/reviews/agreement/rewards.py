@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
 from typing import Any
 
 from django.db.models import Max
 
+from apps.batching import batched
 from apps.families import FAMILIES
 from apps.grading.graders.outcome import BY_PEOPLE, LEFT_OUT, Item
 from apps.grading.models import Grade, Verdict
@@ -77,8 +77,7 @@ def _rescored(family: str, items: list[Item], breakdown: Any, given: dict[Any, f
 
 
 def _grades(submissions: Iterable[Any]) -> Iterator[tuple[str, str, Any, Any, list[Item]]]:
-    waiting = iter(submissions)
-    while chunk := list(islice(waiting, CHUNK)):
+    for chunk in batched(submissions, CHUNK):
         own = Grade.objects.filter(submission__in=chunk, kind=Grade.Kind.OFFICIAL, based_on=None)
         latest = list(own.values("submission").annotate(last=Max("pk")).values_list("last", flat=True))
         items = defaultdict(list)

@@ -5,6 +5,7 @@ from pathlib import PurePath
 
 from django.db import transaction
 
+from apps.batching import batched
 from apps.tasks.models import Change, Import, Source, Standing, Task
 from apps.tasks.report import Report
 from apps.tasks.splits import CHUNK
@@ -46,9 +47,9 @@ def drop_absent(
 
 
 def _drop(ids: list[str], record: Import, report: Report) -> None:
-    for start in range(0, len(ids), CHUNK):
+    for some in batched(ids, CHUNK):
         with transaction.atomic():
-            tasks = Task.objects.filter(pk__in=ids[start : start + CHUNK]).exclude(standing=Standing.DROPPED)
+            tasks = Task.objects.filter(pk__in=some).exclude(standing=Standing.DROPPED)
             Change.objects.bulk_create(
                 Change(task_id=task_id, kind=Change.Kind.DROPPED, revision_id=revision, imported_by=record)
                 for task_id, revision in tasks.values_list("pk", "revision")
@@ -57,5 +58,5 @@ def _drop(ids: list[str], record: Import, report: Report) -> None:
 
 
 def move(ids: list[str], source: Source) -> None:
-    for start in range(0, len(ids), CHUNK):
-        Task.objects.filter(pk__in=ids[start : start + CHUNK]).update(source=source)
+    for some in batched(ids, CHUNK):
+        Task.objects.filter(pk__in=some).update(source=source)
