@@ -3,6 +3,8 @@ from datetime import datetime
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 
+EXAMPLE_NAME = "example-reviewer-"  # and a number: the accounts that hold the example votes
+
 
 class Role(models.TextChoices):
     ANNOTATOR = "annotator"
@@ -27,6 +29,10 @@ class User(AbstractUser):
     @property
     def last_seen(self) -> datetime | None:
         return max(filter(None, (self.seen_at, self.last_login)), default=None)
+
+    @property
+    def is_example(self) -> bool:
+        return self.username.startswith(EXAMPLE_NAME)
 
     @property
     def is_lead(self) -> bool:

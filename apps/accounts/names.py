@@ -5,7 +5,7 @@ import unicodedata
 from confusable_homoglyphs.confusables import confusables_data
 from django.core.exceptions import ValidationError
 
-from apps.accounts.models import User
+from apps.accounts.models import EXAMPLE_NAME, User
 
 JUDGE = "judge"
 BLANK_LETTERS = dict.fromkeys([0x115F, 0x1160])  # Hangul fillers count as letters and show nothing
@@ -17,6 +17,8 @@ def require_free(name: str) -> None:
         raise ValidationError("A name needs at least one visible character.")
     if looks & _looks(JUDGE):
         raise ValidationError(f"The name “{JUDGE}” is kept for the judge in exports. Choose another.")
+    if any(look.startswith(tuple(_looks(EXAMPLE_NAME))) for look in looks):
+        raise ValidationError(f"Names that begin “{EXAMPLE_NAME}” are kept for the examples. Choose another.")
     if any(looks & _looks(taken) for taken in User.objects.values_list("username", flat=True)):
         raise ValidationError("That name is taken, or looks too like one that is. Choose another.")
 

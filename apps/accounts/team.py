@@ -25,6 +25,8 @@ def lock(actor: User | None = None) -> list[User]:
 def change(actor: User | None, person: User, **fields: Any) -> None:
     """Of `role`, `languages` and `is_active`. The command line has no actor."""
     leads = lock(actor)
+    if person.is_example:
+        raise ValidationError(f"{person} only holds example votes. Invite a person instead.")
     steps_down = fields.get("role", Role.LEAD) != Role.LEAD or fields.get("is_active") is False
     if steps_down and leads == [person]:
         raise ValidationError(f"{person} is the only active lead. Make somebody else a lead first.")

@@ -27,7 +27,7 @@ class Filters(forms.Form):
     task = forms.CharField(required=False, label="Task id")
     author = forms.CharField(required=False)
     family = forms.ChoiceField(required=False, choices=ANY + Family.choices)
-    origin = forms.ChoiceField(required=False, choices=ANY + Origin.choices)
+    origin = forms.ChoiceField(required=False, choices=[("", "Any but examples"), *Origin.choices])
     status = forms.ChoiceField(
         required=False, choices=[*ANY, *Grade.Status.choices, (UNGRADED, "No grade yet")]
     )
@@ -65,6 +65,8 @@ class Filters(forms.Form):
         found = Submission.objects.filter(
             **{lookup: chosen[name] for name, lookup in LOOKUPS.items() if chosen[name]}
         ).alias(status=Subquery(latest.values("status")[:1]), reward=Subquery(latest.values("reward")[:1]))
+        if not chosen["origin"]:
+            found = found.exclude(origin=Origin.DEMO)
         if status := chosen["status"]:
             found = found.filter(Q(status__isnull=True) if status == UNGRADED else Q(status=status))
         return found

@@ -15,7 +15,10 @@ class Origin(models.TextChoices):
     MODEL = "model"
     IMPORT = "import"
     PROBE = "probe"
-    DEMO = "demo"
+    DEMO = "demo", "Example"  # from `setup --demo`; it enters no figure unless it is asked for by name
+
+
+UNREAL = (Origin.DEMO, Origin.PROBE)  # nobody's attempt at the task
 
 
 class Submission(Immutable):
@@ -33,6 +36,10 @@ class Submission(Immutable):
 
     def __str__(self) -> str:
         return f"{self.author_name} on {self.task_id}"
+
+    @property
+    def is_example(self) -> bool:
+        return self.origin == Origin.DEMO
 
     @property
     def grade(self) -> "Grade | None":

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from django.urls import reverse
 
 from apps.accounts.models import User
+from apps.grading.models import UNREAL
 from apps.home.steps import SHOWN, Step, counted
 from apps.reviews import disputes, queues, serving
 from apps.reviews.models import Queue, Vote
-from apps.reviews.queue_forms import UNREAL
 
 
 def steps(user: User) -> Iterator[Step]:

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from django.db.models import Count, Max, Min, Q
 from django.utils import timezone
 
-from apps.grading.models import Grade
+from apps.grading.models import Grade, Origin
 from apps.jobs.models import Job
 from apps.jobs.queue import KINDS
 
@@ -62,6 +62,7 @@ def recent_failures() -> list[Mishap]:
     since = timezone.now() - RECENT
     jobs = Job.objects.filter(state=Job.State.FAILED, finished_at__gte=since).order_by("-finished_at")
     faults = Grade.objects.filter(status=Grade.Status.FAULT, kind=Grade.Kind.OFFICIAL, created_at__gte=since)
+    faults = faults.exclude(submission__origin=Origin.DEMO)
     of_jobs = jobs.filter(grade=None).values_list("finished_at", "kind", "engine", "error")
     of_grades = faults.order_by("-pk").values_list("created_at", "submission__task", "job__engine", "summary")
     found = [Mishap(at, kind.replace("_", " "), *rest) for at, kind, *rest in of_jobs[:FAILURES_SHOWN] if at]

@@ -7,12 +7,12 @@ from django.db.models import OuterRef, Q, QuerySet, Subquery
 
 from apps.accounts.models import User
 from apps.episodes.models import Episode
+from apps.grading.models import Origin
 from apps.reviews.models import Item, Queue, Settlement
 from apps.reviews.queue_forms import ANY, JUDGED_FAMILIES, options, tiers
 from apps.tasks.models import Task
 
 LOOKUPS = {
-    "queue": "entries__queue",
     "family": "submission__task__family",
     "language": "submission__task__language",
     "tier": "verdict__tier",
@@ -47,15 +47,26 @@ class DisputeFilter(forms.Form):
             return Item.objects.none()
         data: dict[str, Any] = self.cleaned_data
         latest = Settlement.objects.filter(item=OuterRef("pk")).order_by("-pk").values("cause")[:1]
-        items = Item.objects.annotate(cause=Subquery(latest)).filter(
-            SHOWN["settled" if data["cause"] else data["show"]],
-            **{lookup: data[name] for name, lookup in LOOKUPS.items() if data[name]},
+        items = (
+            _among(data["queue"])
+            .annotate(cause=Subquery(latest))
+            .filter(
+                SHOWN["settled" if data["cause"] else data["show"]],
+                **{lookup: data[name] for name, lookup in LOOKUPS.items() if data[name]},
+            )
         )
         return items.order_by("pk")
 
 
-def unsettled() -> QuerySet[Item]:
-    return Item.objects.filter(SHOWN[""])
+def unsettled(queue: Queue | None = None) -> QuerySet[Item]:
+    return _among(queue).filter(SHOWN[""])
+
+
+def _among(queue: Queue | None) -> QuerySet[Item]:
+    """Examples only where their queue is named."""
+    if queue:
+        return Item.objects.filter(entries__queue=queue)
+    return Item.objects.exclude(submission__origin=Origin.DEMO)
 
 
 def following(items: QuerySet[Item], lead: User, after: int = 0) -> Item | None:

@@ -56,6 +56,7 @@ class Queue(models.Model):
     class Selection(models.TextChoices):
         RANDOM = "random", "Random sample"
         PICKED = "picked", "Hand-picked"
+        EXAMPLES = "examples"  # there is one such queue, and no other holds an example
 
     name = models.CharField(max_length=200)
     selection = models.CharField(max_length=8, choices=Selection)
@@ -80,6 +81,10 @@ class Queue(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("reviews:queue", args=[self.pk])
+
+    @property
+    def is_example(self) -> bool:
+        return self.selection == self.Selection.EXAMPLES
 
 
 class Entry(models.Model):

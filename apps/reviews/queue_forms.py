@@ -12,13 +12,13 @@ from django.db.models import Exists, Model, OuterRef, QuerySet
 from apps.accounts.models import User
 from apps.episodes.models import Episode
 from apps.families import FAMILIES
-from apps.grading.models import Grade, GraderVersion, Origin, Submission, Verdict
+from apps.grading.models import UNREAL, Grade, GraderVersion, Origin, Submission, Verdict
 from apps.reviews import queues
 from apps.reviews.models import Batch, Queue
 from apps.tasks.models import Family, Task
 
 ANY = [("", "Any")]
-UNREAL = [Origin.DEMO, Origin.PROBE]
+ORIGINS = [choice for choice in Origin.choices if choice[0] != Origin.DEMO]  # examples have their own queue
 JUDGED_FAMILIES = [(each.value, each.label) for each in Family if "model" in FAMILIES[each].options()]
 UUID_PATTERN = re.compile(r"[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12}", re.IGNORECASE)
 LOOKUPS = {
@@ -41,7 +41,9 @@ def options(rows: QuerySet[Any], column: str) -> list[tuple[str, str]]:
 
 
 def tiers() -> list[tuple[str, str]]:
-    return options(Verdict.objects.filter(grade__kind=Grade.Kind.OFFICIAL), "tier")
+    official = Verdict.objects.filter(grade__kind=Grade.Kind.OFFICIAL)
+    examples = Grade.objects.filter(submission__origin=Origin.DEMO)
+    return options(official.exclude(grade__in=examples), "tier")
 
 
 class ReviewersForm(forms.Form):
@@ -77,14 +79,18 @@ class QueueForm(ReviewersForm):
     family = forms.ChoiceField(required=False, choices=ANY + JUDGED_FAMILIES)
     language = forms.ChoiceField(required=False, choices=lambda: options(Task.objects.all(), "language"))
     tier = forms.ChoiceField(required=False, choices=tiers)
-    origin = forms.ChoiceField(required=False, choices=[("", "Any but demo and probe"), *Origin.choices])
+    origin = forms.ChoiceField(required=False, choices=[("", "Any but probes"), *ORIGINS])
     author = forms.ChoiceField(
-        required=False, choices=lambda: options(Submission.objects.all(), "author_name")
+        required=False, choices=lambda: options(Submission.objects.exclude(origin=Origin.DEMO), "author_name")
     )
     batch = forms.ModelChoiceField(Batch.objects.order_by("-pk"), required=False, empty_label="Any")
     version = forms.ModelChoiceField(
         GraderVersion.objects.filter(
-            Exists(Grade.objects.filter(grader_version=OuterRef("pk"), kind=Grade.Kind.OFFICIAL)),
+            Exists(
+                Grade.objects.filter(grader_version=OuterRef("pk"), kind=Grade.Kind.OFFICIAL).exclude(
+                    submission__origin=Origin.DEMO
+                )
+            ),
             family__in=dict(JUDGED_FAMILIES),
         ).order_by("family", "-number"),
         label="Judge version",
@@ -114,11 +120,15 @@ class QueueForm(ReviewersForm):
             raise forms.ValidationError(f"Paste from 1 to {queues.ITEM_LIMIT:,} submission ids, one a line.")
         ids = {word: UUID(found[0]) if (found := UUID_PATTERN.search(word)) else None for word in words}
         listed = [id for id in ids.values() if id]
-        stored = set(Submission.objects.filter(pk__in=listed).values_list("pk", flat=True))
+        stored = dict(Submission.objects.filter(pk__in=listed).values_list("pk", "origin"))
         if unknown := [word[:80] for word, id in ids.items() if id not in stored]:
             more = f" and {len(unknown) - 5:,} more" if len(unknown) > 5 else ""
             raise forms.ValidationError(
                 f"No submission has the id {', '.join(unknown[:5])}{more}. Correct the list."
+            )
+        if example := next((id for id, origin in stored.items() if origin == Origin.DEMO), None):
+            raise forms.ValidationError(
+                f"{example} is an example, and examples stay in their own queue. Take it off the list."
             )
         return list(stored)
 

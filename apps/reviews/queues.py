@@ -24,6 +24,7 @@ from apps.reviews.models import Entry, Item, Queue, Sighting
 ITEM_LIMIT = 10_000  # added to a queue at once
 REVIEWER_LIMIT = 20
 STANDING_NAME = "Picked by hand"
+EXAMPLES_NAME = "Example verdicts"
 RECOUNT_STEP = 100  # items in one transaction
 
 Criteria = dict[str, Any]
@@ -93,6 +94,18 @@ def pick(verdicts: Iterable[Verdict], author: User, reviewers: int = 1, queue: Q
     if queue.selection != Queue.Selection.PICKED:
         raise Failure("A random sample cannot take hand-picked items. Choose a hand-picked queue.")
     _add(queue, [verdict.pk for verdict in verdicts], max(reviewers, queue.reviewers))
+    return queue
+
+
+def of_examples() -> Queue | None:
+    return Queue.objects.filter(selection=Queue.Selection.EXAMPLES).first()
+
+
+@transaction.atomic
+def add_examples(verdicts: Iterable[Verdict]) -> Queue:
+    fields = {"name": EXAMPLES_NAME, "reviewers": 1}
+    queue = Queue.objects.get_or_create(fields, selection=Queue.Selection.EXAMPLES)[0]
+    _add(queue, [verdict.pk for verdict in verdicts], queue.reviewers)
     return queue
 
 

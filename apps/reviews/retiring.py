@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from django.db.models import Exists, OuterRef
 
+from apps.grading.models import Origin
 from apps.reviews.models import Item, Retired, Vote
 from apps.tasks import amendments
 from apps.tasks.models import Amendment, TaskFolder, TaskRevision
@@ -44,7 +45,7 @@ def votes_at_stake(
     now, then = (_keys(folder, [each]) for each in (amendments.in_force(revision, folder), amendment))
     alike = [each for each in revision.task.folders.all() if each.rubric == folder.rubric]
     items = Item.objects.filter(submission__revision=revision, submission__folder__in=alike)
-    votes = Vote.objects.filter(item__in=items).order_by()
+    votes = Vote.objects.filter(item__in=items.exclude(submission__origin=Origin.DEMO)).order_by()
     cast = set(votes.values_list("item__item_id", "item__item_hash", "item", "reviewer"))
     return sum(vote[:2] in now - then for vote in cast), sum(vote[:2] in then - now for vote in cast)
 

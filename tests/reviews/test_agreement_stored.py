@@ -39,7 +39,7 @@ def figures_in(report):
 
 @pytest.fixture
 def study(tmp_path, judge, settings, reviewer, lead):
-    """Random items a to d, a picked one, a demo and a piece of music."""
+    """Random items a to d, a picked one, a probe and a piece of music."""
     namesake = User.objects.create_user("Judge", role=Role.REVIEWER)
     task = rubric_task(tmp_path, "abcd")
     settings.MIMO_JUDGE_MODEL = "old"
@@ -58,7 +58,7 @@ def study(tmp_path, judge, settings, reviewer, lead):
     judge.passes_when(lambda prompt: prompt.item_id != "a")
     grade_again(first)
     voting.cast(queued(answered(task, "Another."), lead, random=False)[0], reviewer, "fail")
-    voting.cast(queued(answered(task, "Shown.", origin="demo"), lead)[0], reviewer, "fail")
+    voting.cast(queued(answered(task, "Shown.", origin="probe"), lead)[0], reviewer, "fail")
     judge.respond = lambda prompt: scores(8)
     piece = answered(music_task(), TUNE)
     [music] = queued(piece, lead)

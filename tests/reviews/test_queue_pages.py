@@ -24,7 +24,8 @@ def text(response):
 def test_the_count_is_shown_first_and_follows_the_filters(client, tmp_path, judge, lead, annotator, settings):
     task = rubric_task(tmp_path)
     mine = answered(task, "One.", annotator, "human")
-    answered(task, "Two."), answered(task, "Three.", origin="demo")
+    answered(task, "Two."), answered(task, "Three.", origin="probe")
+    example = answered(task, "Four.", origin="demo")
     judge.script.append(scores(7))
     answered(music_task(), TUNE)
     client.force_login(lead)
@@ -35,7 +36,9 @@ def test_the_count_is_shown_first_and_follows_the_filters(client, tmp_path, judg
         ({}, "5 items of 3 submissions match. The queue will have all"),
         ({"size": 2, "since": today, "until": today}, "will have 2 of them"),
         ({"family": "music"}, "1 item of 1 submission matches"),
-        ({"origin": "demo"}, "2 items"),
+        ({"origin": "probe"}, "2 items"),
+        ({"origin": "demo"}, "demo is not one of the available choices"),
+        ({"how": "listed", "ids": f"{mine.pk} {example.pk}"}, f"{example.pk} is an example"),
         ({"author": "annotator", "language": "en", "version": mine.grade.grader_version_id}, "2 items"),
         ({"until": "2020-01-01"}, "No judged item"),
         ({"how": "awaiting"}, "No judged item"),

@@ -34,7 +34,8 @@ def people(request: HttpRequest) -> HttpResponse:
         Prefetch("episodes", unfinished.order_by("-active_at"), "open_episodes")
     )
     context = {
-        "rows": [_row(person) for person in everybody],
+        "rows": [_row(person) for person in everybody if not person.is_example],
+        "examples": [person for person in everybody if person.is_example],
         "invitations": invitations.waiting().select_related("created_by").order_by("-pk"),
         "form": InvitationForm(),
     }

@@ -11,7 +11,7 @@ from django.db.models.functions import Coalesce, NullIf
 from apps.batching import batched
 from apps.episodes import baselines
 from apps.episodes.models import Episode
-from apps.grading.models import Grade, Submission, Verdict
+from apps.grading.models import Grade, Origin, Submission, Verdict
 from apps.reviews.agreement import rows as votes
 from apps.reviews.dashboard.attempts import official
 from apps.reviews.models import Batch, Item
@@ -25,7 +25,7 @@ AT_ONCE = 1000
 class Selection:
     batch: Batch | None = None
     family: str = ""
-    origin: str = ""
+    origin: str = ""  # blank for all but examples
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,8 @@ def _matching(path: str, batch: str = "episodes__claim__entry__batch") -> Callab
 
     def match(selection: Selection) -> Q:
         wanted = {batch: selection.batch, "task__family": selection.family, "origin": selection.origin}
-        return Q(**{path + name: value for name, value in wanted.items() if value})
+        named = Q(**{path + name: value for name, value in wanted.items() if value})
+        return named if selection.origin else named & ~Q(**{f"{path}origin": Origin.DEMO})
 
     return match
 

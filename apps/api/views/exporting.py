@@ -26,7 +26,7 @@ class ExportForm(forms.Form):
     format = forms.ChoiceField(choices=LABELS)
     batch = forms.ModelChoiceField(Batch.objects.order_by("-pk"), required=False, empty_label="Any, or none")
     family = forms.ChoiceField(choices=[("", "All"), *Family.choices], required=False)
-    origin = forms.ChoiceField(choices=[("", "All"), *Origin.choices], required=False)
+    origin = forms.ChoiceField(choices=[("", "All but examples"), *Origin.choices], required=False)
 
     def clean(self) -> dict[str, Any]:
         kind, suffix = self.cleaned_data.get("kind"), self.cleaned_data.get("format")

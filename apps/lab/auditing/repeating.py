@@ -2,7 +2,7 @@
 
 from django.db.models import F, Max, Min, QuerySet
 
-from apps.grading.models import Grade
+from apps.grading.models import Grade, Origin
 from apps.lab.auditing import blame, judgments
 from apps.lab.auditing.bench import Bench
 from apps.lab.auditing.judgments import NEEDS_JUDGE, Judgment, State
@@ -39,7 +39,7 @@ def _alike(bench: Bench) -> QuerySet[Grade]:
         amendment=bench.terms.amendment,
         kind=Grade.Kind.OFFICIAL,
         based_on=None,
-    )
+    ).exclude(submission__origin=Origin.DEMO)
 
 
 def _on_record(bench: Bench) -> Judgment | None:

@@ -6,7 +6,7 @@ from django.db import transaction
 
 from apps.accounts.models import User
 from apps.grading import versions
-from apps.grading.models import Grade, GraderVersion, Origin, Submission, VersionPromotion
+from apps.grading.models import UNREAL, Grade, GraderVersion, Submission, VersionPromotion
 from apps.lab.changing import drafts
 from apps.lab.changing.editors.base import Original
 from apps.reviews import retiring
@@ -79,12 +79,12 @@ def earlier_version(family: str) -> GraderVersion | None:
 
 
 def of_amendment(original: Original, amendment: Amendment | None) -> Consequences:
-    work = Submission.objects.filter(revision=original.revision).exclude(origin=Origin.PROBE)
+    work = Submission.objects.filter(revision=original.revision).exclude(origin__in=UNREAL)
     tried = amendment is None or amendment.grades.exists()
     stale, returning = retiring.votes_at_stake(original.revision, original.folder, amendment)
     return Consequences(work.count(), tried, stale, returning)
 
 
 def of_version(version: GraderVersion) -> Consequences:
-    work = Submission.objects.filter(task__family=version.family).exclude(origin=Origin.PROBE)
+    work = Submission.objects.filter(task__family=version.family).exclude(origin__in=UNREAL)
     return Consequences(work.count(), Grade.objects.filter(grader_version=version).exists())

@@ -2,7 +2,7 @@
 
 from django.db.models import Exists, OuterRef
 
-from apps.grading.models import Grade
+from apps.grading.models import Grade, Origin
 
 MOST = 100
 # Each vote gives a reviewed grade, and only the last over each of the grader's is worth listing.
@@ -19,6 +19,8 @@ def comparable(grade: Grade) -> dict[str, list[Grade]]:
     grades = BRIEFLY.select_related("submission").defer("submission__answer").order_by("-pk")
     own = list(grades.filter(submission=grade.submission_id)[:MOST])
     others = grades.filter(submission__task=grade.submission.task_id).exclude(submission=grade.submission_id)
+    if not grade.submission.is_example:
+        others = others.exclude(submission__origin=Origin.DEMO)
     return {
         "This submission": own if grade in own else [*own, grade],
         "Other submissions": list(others[:MOST]),

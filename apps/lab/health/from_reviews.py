@@ -5,13 +5,13 @@ from typing import Any
 
 from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet
 
-from apps.grading.models import Origin
+from apps.grading.models import UNREAL
 from apps.lab.health.signals import BLAMED, RUBRIC_WRONG, Signal
 from apps.reviews.models import Settlement, Vote
 
 TASK = "item__submission__task"
 CURRENT = Q(item__stale=False, item__submission__revision=F(f"{TASK}__revision")) & ~Q(
-    item__submission__origin__in=(Origin.PROBE, Origin.DEMO)
+    item__submission__origin__in=UNREAL
 )
 AGAINST = Q(verdict=Vote.Choice.BAD_RUBRIC)
 BLAMING = Q(cause__in=(Settlement.Cause.ANCHOR, Settlement.Cause.QUESTION))

@@ -2,7 +2,7 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
-from apps.grading.models import Grade, GraderVersion, Submission
+from apps.grading.models import Grade, GraderVersion, Origin, Submission
 from apps.immutable import Immutable
 from apps.jobs.models import Job
 from apps.reviews.models import Item
@@ -36,6 +36,11 @@ class Run(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("lab:tuning" if self.kind == self.Kind.TUNING else "lab:run", args=[self.pk])
+
+    @property
+    def is_example(self) -> bool:
+        """A run takes either examples or none."""
+        return self.regrades.values_list("submission__origin", flat=True).first() == Origin.DEMO
 
 
 class Regrade(models.Model):

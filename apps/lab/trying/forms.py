@@ -1,5 +1,6 @@
 """Choosing what a run takes."""
 
+from dataclasses import replace
 from typing import Any
 
 from django import forms
@@ -9,6 +10,8 @@ from apps.lab.naming import name_of
 from apps.lab.trying import planning, scope, tuning
 from apps.lab.trying.calls import JUDGED
 from apps.tasks.models import Amendment, Family, Task
+
+ORIGIN_WORDS: dict[str, str] = {"": "all origins but probes and examples", Origin.DEMO: "examples only"}
 
 
 class SampleForm(forms.Form):
@@ -43,7 +46,7 @@ class RunForm(SampleForm):
             "invalid_choice": "No task has this id. Copy it from the task's page, or leave it empty."
         },
     )
-    origin = forms.ChoiceField(required=False, choices=[("", "All but probes"), *Origin.choices])
+    origin = forms.ChoiceField(required=False, choices=[("", "All but probes and examples"), *Origin.choices])
     afresh = forms.BooleanField(required=False)
 
     def __init__(self, data: Any) -> None:
@@ -71,8 +74,12 @@ class RunForm(SampleForm):
         chosen = {id: each for id, each in terms.items() if id in drawn}
         return planning.plan_of(chosen, len(terms), self.cleaned_data["afresh"])
 
+    def examples(self) -> int:
+        """How many the run would take if they were asked for."""
+        return len(replace(self.scope, origin=Origin.DEMO).terms())
+
     def words(self, plan: planning.Plan) -> str:
-        origin = f"origin {self.scope.origin}" if self.scope.origin else "all origins but probes"
+        origin = ORIGIN_WORDS.get(self.scope.origin, f"origin {self.scope.origin}")
         if len(plan.chosen) == plan.matching:
             return origin
         return (

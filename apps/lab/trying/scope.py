@@ -10,7 +10,7 @@ from django.db.models import Exists, OuterRef, Prefetch, QuerySet, prefetch_rela
 
 from apps.batching import batched
 from apps.grading import versions
-from apps.grading.models import Grade, GraderVersion, Origin, Submission
+from apps.grading.models import UNREAL, Grade, GraderVersion, Submission
 from apps.grading.versions import Terms
 from apps.reviews.dashboard.attempts import official
 from apps.tasks import amendments
@@ -28,7 +28,7 @@ class Scope:
     task: Task | None = None
     version: GraderVersion | None = None
     amendment: Amendment | None = None
-    origin: str = ""  # blank for all but probes
+    origin: str = ""  # blank for all but probes and examples
 
     @property
     def is_official(self) -> bool:
@@ -72,7 +72,7 @@ class Scope:
             found = found.filter(task=self.task)
         if self.amendment:
             found = found.filter(revision=self.amendment.revision_id)
-        return found.filter(origin=self.origin) if self.origin else found.exclude(origin=Origin.PROBE)
+        return found.filter(origin=self.origin) if self.origin else found.exclude(origin__in=UNREAL)
 
 
 def key_of(terms: Terms) -> tuple[int, int | None]:

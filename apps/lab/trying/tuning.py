@@ -13,7 +13,7 @@ from apps.accounts.models import User
 from apps.decoding import as_text
 from apps.grading import grades
 from apps.grading.graders import outcome as graders
-from apps.grading.models import Grade, GraderVersion, Submission
+from apps.grading.models import Grade, GraderVersion, Origin, Submission
 from apps.grading.trials import trial_of
 from apps.grading.versions import Terms
 from apps.jobs.progress import Progress
@@ -58,7 +58,9 @@ class Plan:
 
 def plan_of(version: GraderVersion, twice: bool, size: int, seed: int) -> Plan:
     plan = Plan(twice)
-    items = Item.objects.filter(submission__task__family=version.family)
+    items = Item.objects.filter(submission__task__family=version.family).exclude(
+        submission__origin=Origin.DEMO
+    )
     plan.left_out["stale"] = items.filter(is_reviewed(), stale=True).count()
     decided: dict[UUID, list[cases.Case]] = defaultdict(list)
     for case in cases.gather(vote_rows(items.filter(stale=False))):

@@ -124,8 +124,10 @@ def _task_page(request: HttpRequest, task: Task, problem: str = "") -> HttpRespo
     folder = _folder(task)
     material, version = _in_force(task, folder), versions.current(task.family)
     found = task.submissions.defer("answer").order_by("-created_at")
-    if (origin := request.GET.get("origin", "")) in Origin.values:
-        found = found.filter(origin=origin)
+    origin, real = request.GET.get("origin", ""), found.exclude(origin=Origin.DEMO)
+    if origin not in Origin.values:  # Examples are listed when they are asked for, or are all that there is.
+        origin = Origin.DEMO if found.exists() and not real.exists() else ""
+    found = found.filter(origin=origin) if origin else real
     found = found.prefetch_related(Prefetch("grades", choices.BRIEFLY.order_by("-pk")))
     context = {
         "task": task,
@@ -135,7 +137,7 @@ def _task_page(request: HttpRequest, task: Task, problem: str = "") -> HttpRespo
         "version": version,
         "lacks_folder": folders.has_folder(task) and folder is None,
         "problem": problem,
-        "origin": origin if origin in Origin.values else "",
+        "origin": origin,
         "origins": Origin.choices,
         "page": Paginator(found, PER_PAGE).get_page(request.GET.get("page")),
     }

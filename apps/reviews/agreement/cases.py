@@ -4,20 +4,20 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from statistics import fmean
 
-from apps.grading.models import Origin
+from apps.grading.models import UNREAL
 from apps.reviews.agreement.rows import JUDGE, Row
 from apps.reviews.models import Queue
 
 BLIND, SETTLED = VIEWS = ("blind", "settled")
+RANDOM, PICKED, EXAMPLES = ("random", "picked", "examples")
 VERDICTS = {"pass": 1.0, "fail": 0.0}
-UNREAL = (Origin.DEMO.value, Origin.PROBE.value)
 VOTE_GAPS = {
     "not_blind": "cast after seeing a verdict, or a change of mind",
     "repeated": "a further vote by the same person",
     "cant_tell": "“can't tell”",
     "rubric_wrong": "“rubric is wrong”",
     "no_verdict": "with no verdict",
-    "demo_or_probe": "on a demo or a probe",
+    "demo_or_probe": "on an example or a probe",
     "stale": "on a question or anchor that has been changed",
 }
 ITEM_GAPS = {
@@ -25,7 +25,7 @@ ITEM_GAPS = {
     "no_people": "with no blind verdict from a person",
     "undecidable": "settled as undecidable",
     "no_judge": "with no verdict from the judge",
-    "demo_or_probe": "of a demo or a probe",
+    "demo_or_probe": "of an example or a probe",
     "stale": "whose question or anchor has been changed",
 }
 
@@ -41,7 +41,7 @@ class Case:
     language: str = ""
     picked: bool = False
     scored: bool = False
-    real: bool = True  # neither stale, nor of a demo or a probe
+    real: bool = True  # neither stale, nor of an example or a probe
     stale: bool = False
     judge: float | None = None
     versions: dict[str, float] = field(default_factory=dict)

@@ -17,10 +17,10 @@ class Listing:
 
 def behind(query: Mapping[str, str]) -> Listing:
     """A value that names nothing selects nothing."""
-    picked, scored = query.get("sample") == "picked", query.get("kind") == "music"
+    sample, scored = reports.sample_named(query.get("sample")), query.get("kind") == "music"
     view, version = SETTLED if query.get("view") == SETTLED else BLIND, query.get("version")
-    cases = [case for case in reports.stored_cases(picked) if case.scored == scored]
-    terms = [wording.SAMPLES[picked], "Music" if scored else "Rubric verdicts", wording.VIEWS[view]]
+    cases = [case for case in reports.stored_cases(sample) if case.scored == scored]
+    terms = [wording.SAMPLES[sample], "Music" if scored else "Rubric verdicts", wording.VIEWS[view]]
 
     asked = query.keys()
     if asked & {"compared", "people", "judge", "cut", "reward"}:

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from django.db.models import QuerySet
 
+from apps.grading.models import Origin
 from apps.jobs.errors import Failure
-from apps.reviews.agreement import figures, rewards, rows
-from apps.reviews.agreement.cases import Case, gather
+from apps.reviews.agreement import figures, rewards, rows, wording
+from apps.reviews.agreement.cases import EXAMPLES, PICKED, RANDOM, Case, gather
 from apps.reviews.agreement.figures import FEW, Figures
 from apps.reviews.agreement.votes_file import read_votes
 from apps.reviews.models import Item
@@ -15,23 +16,39 @@ from apps.reviews.retiring import is_retired
 MANY_TIES = 0.1  # of the items
 
 
-def sample_items(picked: bool) -> QuerySet[Item]:
+def sample_named(text: str | None) -> str:
+    return text if text in (PICKED, EXAMPLES) else RANDOM
+
+
+def sample_items(name: str) -> QuerySet[Item]:
     """An item that any random queue drew is random, even if somebody also picked it."""
-    return Item.objects.filter(~rows.is_random() if picked else rows.is_random())
+    if name == EXAMPLES:
+        return Item.objects.filter(submission__origin=Origin.DEMO)
+    real = Item.objects.exclude(submission__origin=Origin.DEMO)
+    return real.filter(~rows.is_random() if name == PICKED else rows.is_random())
 
 
-def stored_cases(picked: bool) -> list[Case]:
-    return gather(rows.vote_rows(sample_items(picked)))
+def stored_cases(name: str) -> list[Case]:
+    found = rows.vote_rows(sample_items(name))
+    if name == EXAMPLES:  # among themselves, they count
+        found = (row | {"origin": ""} for row in found)
+    return gather(found)
 
 
-def of_stored_sample(picked: bool) -> Figures:
-    cases = stored_cases(picked)
-    waiting = sample_items(picked).filter(~is_retired()).count() - sum(not case.stale for case in cases)
+def of_stored_sample(name: str) -> Figures:
+    cases = stored_cases(name)
+    waiting = sample_items(name).filter(~is_retired()).count() - sum(not case.stale for case in cases)
     return figures.of_sample(cases, rewards.effects_of(cases)) | {"unreviewed": waiting}
 
 
 def of_stored() -> Figures:
-    return _report(of_stored_sample(picked=False), of_stored_sample(picked=True))
+    return _report(of_stored_sample(RANDOM), of_stored_sample(PICKED))
+
+
+def of_examples() -> Figures:
+    if not sample_items(EXAMPLES).exists():
+        raise Failure("There are no examples. `mimo-console setup --demo` adds them.")
+    return {"warnings": [wording.OF_EXAMPLES], EXAMPLES: of_stored_sample(EXAMPLES)}
 
 
 def of_file(content: bytes, name: str = "") -> Figures:

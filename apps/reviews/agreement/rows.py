@@ -8,12 +8,13 @@ from typing import Any
 from django.db.models import Exists, OuterRef, QuerySet
 
 from apps.families import FAMILIES
-from apps.grading.models import Grade, GraderVersion, Verdict
+from apps.grading.models import Grade, GraderVersion, Origin, Verdict
 from apps.reviews.models import Entry, Item, Queue, Settlement, Vote
 from apps.reviews.retiring import is_retired
 
 Row = dict[str, Any]
 JUDGE = "judge"
+EXAMPLE_JUDGE = "example"  # in place of a version and its model, which gave no such verdict
 CHUNK = 900  # items read at a time
 COLUMNS: dict[str, type] = {
     "item": str,
@@ -86,6 +87,9 @@ def vote_rows(items: QuerySet[Item] | None = None) -> Iterator[Row]:
                 "stale": stale,
             }
             judged = _of_each_version(verdicts[submission, id, hash], current)
+            if origin == Origin.DEMO:
+                about["selection"] = Queue.Selection.EXAMPLES.value
+                judged = [(score, row | {"judge_version": EXAMPLE_JUDGE}) for score, row in judged]
             for score, row in (*judged, *votes[pk], *settlements[pk]):
                 yield about | row | _verdict(score, scored)
 

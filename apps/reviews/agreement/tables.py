@@ -25,14 +25,14 @@ _BEHIND = {
 Query = dict[str, str]
 
 
-def sections(sample: Figures, picked: bool, view: str) -> list[dict[str, Any]]:
+def sections(sample: Figures, name: str, view: str) -> list[dict[str, Any]]:
     """One for rubric verdicts and one for music, if they have any item."""
     kinds = {
         "rubric": {BLIND: sample, SETTLED: sample[SETTLED]},
         "music": {BLIND: sample["music"], SETTLED: sample[SETTLED]["music"]},
     }
     return [
-        _section(views, {"sample": "picked" if picked else "random", "kind": kind}, view)
+        _section(views, {"sample": name, "kind": kind}, view)
         for kind, views in kinds.items()
         if views[BLIND]["items"] or any(views[BLIND]["items_left_out"].values())
     ]

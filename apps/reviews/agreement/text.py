@@ -3,12 +3,17 @@
 from collections.abc import Iterator
 
 from apps.reviews.agreement import wording
-from apps.reviews.agreement.cases import BLIND, ITEM_GAPS, SETTLED, VOTE_GAPS
+from apps.reviews.agreement.cases import BLIND, EXAMPLES, ITEM_GAPS, PICKED, RANDOM, SETTLED, VOTE_GAPS
 from apps.reviews.agreement.figures import Figures
 
 
 def lines(report: Figures) -> Iterator[str]:
-    for picked, sample in ((False, report), (True, report["hand_picked"])):
+    samples = (
+        {EXAMPLES: report[EXAMPLES]}
+        if EXAMPLES in report
+        else {RANDOM: report, PICKED: report["hand_picked"]}
+    )
+    for which, sample in samples.items():
         for kind, blind, settled in (
             ("rubric verdicts", sample, sample[SETTLED]),
             ("music", sample["music"], sample[SETTLED]["music"]),
@@ -16,7 +21,7 @@ def lines(report: Figures) -> Iterator[str]:
             views = {BLIND: blind} | ({SETTLED: settled} if any(blind["causes"].values()) else {})
             for view, figures in views.items():
                 if figures["items"]:
-                    yield f"{wording.SAMPLES[picked]}, {kind}, {wording.VIEWS[view].lower()}"
+                    yield f"{wording.SAMPLES[which]}, {kind}, {wording.VIEWS[view].lower()}"
                     yield from (f"  {line}" for line in _kind(figures, view))
                     yield ""
 

@@ -1,11 +1,15 @@
 """Names and numbers as the page and the command write them."""
 
-from apps.reviews.agreement.cases import BLIND, SETTLED, Case
+from apps.reviews.agreement.cases import BLIND, EXAMPLES, PICKED, RANDOM, SETTLED, Case
 from apps.reviews.models import Settlement
 from apps.tasks.browsing import LANGUAGES
 
 NONE = "–"
-SAMPLES = {False: "Random sample", True: "Hand-picked"}
+SAMPLES = {RANDOM: "Random sample", PICKED: "Hand-picked", EXAMPLES: "Examples"}
+OF_EXAMPLES = (
+    "These figures are from the examples' written verdicts and votes, and from practice votes on them. "
+    "They measure no judge."
+)
 VIEWS = {BLIND: "Blind votes", SETTLED: "After settling"}
 GROUPINGS = {"tier": "by_tier", "language": "by_language", "version": "by_judge_version"}
 MEASURES = {

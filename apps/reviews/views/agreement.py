@@ -5,9 +5,9 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from apps.accounts.access import require_lead
-from apps.reviews import voting
+from apps.reviews import queues, voting
 from apps.reviews.agreement import listing, reports, tables, wording
-from apps.reviews.agreement.cases import BLIND, SETTLED
+from apps.reviews.agreement.cases import BLIND, EXAMPLES, PICKED, RANDOM, SETTLED
 from apps.reviews.agreement.figures import FEW
 from apps.reviews.models import Item, Vote
 
@@ -17,18 +17,22 @@ PAGE_SIZE = 50
 @require_safe
 def overview(request: HttpRequest) -> HttpResponse:
     require_lead(request)
-    picked = request.GET.get("sample") == "picked"
+    name = reports.sample_named(request.GET.get("sample"))
+    other = PICKED if name == RANDOM else RANDOM
     view = SETTLED if request.GET.get("view") == SETTLED else BLIND
-    sample = reports.of_stored_sample(picked)
-    sections = tables.sections(sample, picked, view)
+    sample = reports.of_stored_sample(name)
+    sections = tables.sections(sample, name, view)
     context = {
-        "picked": picked,
+        "sample": name,
+        "picked": name == PICKED,
+        "examples": queues.of_examples(),
+        "of_examples": wording.OF_EXAMPLES,
         "view": view,
         "views": wording.VIEWS,
         "few": FEW,
         "sections": sections,
         "unreviewed": sample["unreviewed"],
-        "others": not sections and Vote.objects.filter(item__in=reports.sample_items(not picked)).exists(),
+        "others": not sections and Vote.objects.filter(item__in=reports.sample_items(other)).exists(),
     }
     return render(request, "agreement/overview.html", context)
 
@@ -57,4 +61,6 @@ def items(request: HttpRequest) -> HttpResponse:
         }
         for case in page
     ]
-    return render(request, "agreement/items.html", {"page": page, "rows": rows, "terms": found.terms})
+    examples = queues.of_examples() if request.GET.get("sample") == EXAMPLES else None
+    context = {"page": page, "rows": rows, "terms": found.terms, "examples": examples}
+    return render(request, "agreement/items.html", context)

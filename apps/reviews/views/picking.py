@@ -39,7 +39,7 @@ def pick(request: HttpRequest) -> HttpResponse:
         }
         return render(request, "reviews/queue_pick.html", context)
     with transaction.atomic():
-        queue = queues.pick(verdicts, user)
+        queue = queues.add_examples(verdicts) if submission.is_example else queues.pick(verdicts, user)
         if not may_review:
             messages.info(request, "Your work is in this queue now, for another reviewer to vote on.")
             return redirect(queue)

@@ -10,10 +10,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from apps.accounts.access import require_lead, require_reviewer
+from apps.grading.models import UNREAL
 from apps.jobs.errors import Failure
 from apps.reviews import disputes, queues, serving
 from apps.reviews.models import Entry, Queue, Vote
-from apps.reviews.queue_forms import UNREAL, QueueForm, ReviewersForm
+from apps.reviews.queue_forms import QueueForm, ReviewersForm
 
 QUEUES_PER_PAGE = 20
 WAITING_SHOWN = 10
@@ -91,11 +92,11 @@ def detail(request: HttpRequest, queue_id: int) -> HttpResponse:
         people = Vote.objects.filter(item__entries__queue=queue).values("reviewer__username")
         context |= {
             "form": ReviewersForm(initial={"reviewers": queue.reviewers}),
-            "disputes": disputes.unsettled().filter(entries__queue=queue).count(),
+            "disputes": disputes.unsettled(queue).count(),
             "people": people.annotate(items=Count("item", distinct=True), last=Max("created_at")).order_by(
                 "-items"
             ),
-            "unread": queues.unread(queue),
+            "unread": {} if queue.is_example else queues.unread(queue),
         }
     return render(request, "reviews/queue.html", context)
 

@@ -14,15 +14,23 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         about = "CSV, JSON Lines or Parquet with item, rater and verdict; the rater judge is the judge"
-        parser.add_argument("file", nargs="?", type=Path, metavar="VOTES.csv", help=about)
+        source = parser.add_mutually_exclusive_group()
+        source.add_argument("file", nargs="?", type=Path, metavar="VOTES.csv", help=about)
+        source.add_argument("--examples", action="store_true", help="only the examples of `setup --demo`")
         parser.add_argument("--json", action="store_true", dest="as_json", help="print one JSON object")
 
-    def handle(self, *args: Any, file: Path | None, as_json: bool, **options: Any) -> None:
-        report = reports.of_stored() if file is None else self._of_file(file)
+    def handle(self, *args: Any, file: Path | None, examples: bool, as_json: bool, **options: Any) -> None:
+        report = self._of_file(file) if file else self._of_stored(examples)
         if as_json:
             self.stdout.write(json.dumps(report, ensure_ascii=False, allow_nan=False))
         else:
             self.stdout.write("\n".join([*text.lines(report), *report["warnings"]]).strip())
+
+    def _of_stored(self, examples: bool) -> dict[str, Any]:
+        try:
+            return reports.of_examples() if examples else reports.of_stored()
+        except Failure as error:
+            raise CommandError(error) from None
 
     def _of_file(self, file: Path) -> dict[str, Any]:
         try:
