@@ -1,7 +1,6 @@
 """The image that serves a task's systems and runs its rule checks, whatever the task's own image holds."""
 
 import hashlib
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -10,7 +9,7 @@ from django.conf import settings
 
 from apps.jobs.progress import Progress, silent
 from apps.sandboxes import local_images
-from apps.sandboxes.errors import SandboxError
+from apps.sandboxes.programs import download_with
 
 TAG = "mimo-console/helper:1"
 FOLDER = settings.ASSETS_DIR / "data/helper"
@@ -49,15 +48,8 @@ def _packages(progress: Progress) -> dict[str, bytes]:
 
 def _install(folder: Path) -> None:
     options = ["--only-binary=:all:", "--no-deps", "--no-compile", "--no-user", "--quiet", *TARGET]
-    result = subprocess.run(
+    download_with(
+        "pip",
         [sys.executable, "-m", "pip", "install", *options, "--target", folder, "--requirement", REQUIREMENTS],
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        text=True,
-        errors="replace",
+        f"The Python packages of {TAG} could not be downloaded.",
     )
-    if result.returncode:
-        raise SandboxError(
-            f"The Python packages of {TAG} could not be downloaded. "
-            f"Check the network and run `mimo-console setup` again. pip said:\n{result.stderr[-1500:]}"
-        )

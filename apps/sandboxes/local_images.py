@@ -4,7 +4,6 @@ import hashlib
 import io
 import re
 import shutil
-import subprocess
 import tarfile
 import tempfile
 from collections.abc import Callable, Iterator
@@ -19,6 +18,7 @@ from apps.jobs.progress import Progress, silent
 from apps.sandboxes.engine import build
 from apps.sandboxes.engine.pull import pull
 from apps.sandboxes.errors import NoEngine, SandboxError
+from apps.sandboxes.programs import download_with
 
 
 @dataclass(frozen=True)
@@ -173,19 +173,8 @@ def _bootstrap(tag: str, archive: Path, progress: Progress) -> None:
     with tempfile.TemporaryDirectory(dir=archive.parent) as folder:
         root, draft = Path(folder, "root.tar"), Path(folder, "image.tar")
         options = [*base.bootstrap, "--architectures=amd64", f"--include={','.join(base.packages)}"]
-        result = subprocess.run(
-            ["mmdebstrap", *options, base.release, root],
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            errors="replace",
-        )
-        if result.returncode:
-            raise SandboxError(
-                "The base image could neither be pulled nor made from Debian's packages. "
-                "Check the network and run `mimo-console setup` again. "
-                f"mmdebstrap said:\n{result.stderr[-1500:]}"
-            )
+        failure = "The base image could neither be pulled nor made from Debian's packages."
+        download_with("mmdebstrap", ["mmdebstrap", *options, base.release, root], failure)
         build.write_archive(root, tag, ENVIRONMENT, draft)
         draft.replace(archive)
 
