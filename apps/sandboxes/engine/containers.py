@@ -1,22 +1,17 @@
 """Containers, with the isolation that every one of them gets."""
 
-import io
-import stat
-import tarfile
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import datetime
-from pathlib import PurePosixPath
 from typing import IO, Any, Literal
 
 from docker import APIClient
 from docker.types import LogConfig, Ulimit
 
-from apps.paths import stays_inside
 from apps.sandboxes.box import MIB, Entry, Limits, Result
-from apps.sandboxes.engine import facts
+from apps.sandboxes.engine import facts, tars
 from apps.sandboxes.engine.connection import current, engine
 from apps.sandboxes.engine.execution import execute
 from apps.sandboxes.engine.launches import alone, forget
@@ -164,17 +159,8 @@ class Container:
 
     def entry(self, path: str, limit: int = MIB) -> Entry | None:
         try:
-            with self.export(path) as stream, tarfile.open(fileobj=stream, mode="r|") as archive:
-                member = archive.next()
-                if member is None:  # a socket
-                    return Entry("other", 0, 0, None)
-                mode = stat.S_IMODE(member.mode)
-                if member.issym():
-                    return Entry("link", mode, 0, member.linkname.encode(errors="surrogateescape"))
-                if not member.isfile():
-                    return Entry("folder" if member.isdir() else "other", mode, 0, None)
-                file = archive.extractfile(member) if member.size <= limit else None
-                return Entry("file", mode, member.size, file.read() if file else None)
+            with self.export(path) as stream:
+                return tars.first_entry(stream, limit)
         except SandboxError as error:
             if "too many links" in str(error) or "too many levels of symbolic links" in str(error):
                 return Entry("link", 0o777, 0, None)
@@ -184,29 +170,7 @@ class Container:
             raise
 
     def replace_folder(self, path: str, files: Mapping[str, bytes], mode: int = 0o755) -> None:
-        if stray := [name for name in files if not stays_inside(name)]:
-            raise SandboxError(f"{stray[0]!a} is not a name inside {path}, so nothing was written.")
-        root = PurePosixPath(path).relative_to("/")
-        folders = {parent for name in files for parent in (root / name).parents if root in parent.parents}
-        buffer = io.BytesIO()
-        with tarfile.open(fileobj=buffer, mode="w") as archive:
-
-            def add(name: PurePosixPath, content: bytes | None) -> None:
-                member = tarfile.TarInfo(str(name))
-                member.mode, member.size = 0o755 if content is None else mode, len(content or b"")
-                member.type = tarfile.DIRTYPE if content is None else tarfile.REGTYPE
-                member.mtime = int(time.time())
-                archive.addfile(member, io.BytesIO(content or b""))
-
-            for parent in reversed(root.parents[:-1]):
-                add(parent, None)
-            add(root, b"")  # unpacking a file over the folder removes it, with all that it held
-            for folder in [root, *sorted(folders)]:
-                add(folder, None)
-            for name, content in files.items():
-                add(root / name, content)
-        buffer.seek(0)
-        self.unpack("/", buffer)
+        self.unpack("/", tars.replacing_folder(path, files, mode))
 
     def _has_died(self) -> bool:
         """Tells a command that was killed from one that died with its container.
