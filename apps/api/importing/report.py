@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from django.template.defaultfilters import pluralize
 from pydantic import BaseModel
 
 from apps.grading.models import Grade
@@ -50,6 +51,16 @@ class Report(BaseModel):
         return ", ".join(parts)
 
     @property
+    def remarks(self) -> list[str]:
+        return self.notes
+
+    def as_text(self, *advice: str) -> str:
+        """For the command line. `advice` follows the problems."""
+        unlisted = [f"{self.unlisted:,} more problems are not listed."] if self.unlisted else []
+        totals = [f"{words}." for words in (self.summary, self.grading) if words]
+        return "\n".join([*map(str, self.problems), *unlisted, *advice, *self.remarks, *totals])
+
+    @property
     def has_faults(self) -> bool:
         return bool(self.unreadable or self.untried or self.statuses[Grade.Status.FAULT])
 
@@ -61,4 +72,4 @@ class Report(BaseModel):
 
 
 def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    return f"{number:,} {noun}{pluralize(number)}"

@@ -11,6 +11,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from apps.api.importing import reading, run
 from apps.api.importing.report import Report
 from apps.api.models import AnswerImport
+from apps.decoding import as_text
 from apps.jobs.progress import terminal_progress
 from apps.sandboxes.engine.private import ensure_running
 from apps.sandboxes.errors import NoEngine
@@ -28,12 +29,14 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         paths: list[Path] = options["files"]
         signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))  # so that it tidies up
-        record = AnswerImport.objects.create(name=", ".join(_shown(path.name) for path in paths)[:200])
+        record = AnswerImport.objects.create(name=", ".join(as_text(path.name) for path in paths)[:200])
         try:
             with terminal_progress() as progress:
                 with suppress(NoEngine):  # an answer that needs one says so
                     ensure_running(progress, create=False)
-                results = run.run(record, [(_shown(path), partial(_open, path)) for path in paths], progress)
+                results = run.run(
+                    record, [(as_text(str(path)), partial(_open, path)) for path in paths], progress
+                )
         except KeyboardInterrupt:
             raise CommandError("Interrupted. Run the same command again to finish.", returncode=130) from None
         report = Report.model_validate(record.report)
@@ -41,21 +44,10 @@ class Command(BaseCommand):
             printed = {"import": record.pk, **report.model_dump(), "submissions": results}
             self.stdout.write(json.dumps(printed, ensure_ascii=False))
         else:
-            self.stdout.write("\n".join(_lines(report)))
+            self.stdout.write(report.as_text())
         if report.has_faults or not results:
             raise SystemExit(1)
 
 
 def _open(path: Path) -> IO[bytes]:
     return path.open("rb")
-
-
-def _shown(path: Path | str) -> str:
-    return str(path).encode(errors="replace").decode()
-
-
-def _lines(report: Report) -> list[str]:
-    lines = [str(problem) for problem in report.problems]
-    if report.unlisted:
-        lines.append(f"{report.unlisted:,} more problems are not listed.")
-    return [*lines, *report.notes, *(f"{words}." for words in (report.summary, report.grading) if words)]

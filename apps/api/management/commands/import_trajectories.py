@@ -9,7 +9,6 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from apps.api.models import ImportedTrajectory, TrajectoryImport
 from apps.api.trajectories.importing import files, limits, matching, run
-from apps.api.trajectories.importing.report import Report
 from apps.jobs.errors import Failure
 from apps.jobs.progress import terminal_progress
 from apps.sandboxes.engine.private import ensure_running
@@ -52,7 +51,8 @@ class Command(BaseCommand):
             printed = {"import": record.pk, **report.model_dump(), "episodes": episodes}
             self.stdout.write(json.dumps(printed))
         else:
-            self.stdout.write("\n".join(_lines(report)))
+            advice = "Where the task is unknown, import the file again with --task ID."
+            self.stdout.write(report.as_text(advice) if report.unknown else report.as_text())
         if report.bad or report.has_faults:
             raise SystemExit(1)
 
@@ -70,12 +70,3 @@ def _result(entry: ImportedTrajectory) -> dict[str, Any]:
         **{name: getattr(grade, name, None) for name in ("status", "reward", "reward_min", "reward_max")},
         "note": episode.reason or entry.caution,
     }
-
-
-def _lines(report: Report) -> list[str]:
-    lines = [str(problem) for problem in report.problems]
-    if report.unlisted:
-        lines.append(f"{report.unlisted:,} more problems are not listed.")
-    if report.unknown:
-        lines.append("Where the task is unknown, import the file again with --task ID.")
-    return [*lines, *report.remarks, *(f"{words}." for words in (report.summary, report.grading) if words)]

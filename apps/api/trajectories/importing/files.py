@@ -12,6 +12,7 @@ from typing import IO
 
 from apps.api.trajectories.importing import archives, limits
 from apps.api.trajectories.importing.archives import SUFFIXES
+from apps.decoding import as_text
 from apps.jobs.errors import Failure
 
 TRAJECTORY, RESULT = PurePosixPath("agent/trajectory.json"), "result.json"
@@ -50,7 +51,7 @@ Finding = Found | tuple[str, Failure]
 def on_disk(paths: Sequence[Path], opened: ExitStack) -> Iterator[Finding]:
     for path in paths:
         if path.is_dir():
-            yield from _in_tree(_shown(path), _walk(path))
+            yield from _in_tree(as_text(str(path)), _walk(path))
         elif path.suffix.lower() == ".zip":
             yield from _in_archive(_file(path), opened)
         else:
@@ -75,11 +76,7 @@ def is_archive(name: str) -> bool:
 
 
 def _file(path: Path) -> File:
-    return File(_shown(path), lambda: path.open("rb"))
-
-
-def _shown(path: Path) -> str:
-    return str(path).encode(errors="replace").decode()
+    return File(as_text(str(path)), lambda: path.open("rb"))
 
 
 def _walk(folder: Path) -> dict[PurePosixPath, File]:

@@ -10,12 +10,11 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 
 from apps.accounts.models import User
-from apps.api.importing.uploads import require_room, sources
+from apps.api.importing.uploads import may_run_again, require_room, sources, start
 from apps.api.models import TrajectoryImport
 from apps.api.trajectories.importing import files, limits, matching, run
 from apps.jobs.errors import Failure
 from apps.jobs.progress import Progress
-from apps.jobs.queue import enqueue
 
 IMPORT = "import_trajectories"
 
@@ -40,20 +39,17 @@ def begin(uploads: Sequence[UploadedFile], lead: User, task: str, grades: bool) 
             tasks=tasks,
             grades=grades,
         )
-        _enqueue(record, lead)
+        start(IMPORT, record, lead)
     return record
 
 
 @transaction.atomic
 def run_again(record: TrajectoryImport, lead: User, tasks: Mapping[str, str]) -> None:
     """`tasks` has the ids that the user gives, by a trajectory's place."""
-    record.refresh_from_db(from_queryset=TrajectoryImport.objects.select_for_update())
-    if not record.uploads:
-        raise Failure("This import was made from the command line. Run the command again.")
-    if not (record.job and record.job.is_open):
+    if may_run_again(record):
         record.tasks |= _checked(tasks)
         require_room(IMPORT)
-        _enqueue(record, lead)
+        start(IMPORT, record, lead)
 
 
 def work(record: TrajectoryImport, progress: Progress) -> None:
@@ -69,8 +65,3 @@ def _distinct(names: Sequence[str]) -> list[str]:
     """Every trial calls its file trajectory.json."""
     counts = Counter(names)
     return [f"({number}) {name}" if counts[name] > 1 else name for number, name in enumerate(names, 1)]
-
-
-def _enqueue(record: TrajectoryImport, lead: User) -> None:
-    record.job, record.finished_at = enqueue(IMPORT, owner=lead, record=record.pk), None
-    record.save()
