@@ -1,6 +1,5 @@
 """Processes of one team, each with a home of its own, that agree or do not."""
 
-import json
 import secrets
 import shutil
 
@@ -36,11 +35,6 @@ def first(shared, tmp_path_factory):
     console.stop()
 
 
-def findings(console):
-    lines = console.run("doctor", "--json", check=False).stdout.splitlines()
-    return {finding["subject"]: finding for finding in map(json.loads, lines)}
-
-
 def refusal(console, command="serve"):
     result = console.run(command, *(["--port", console.port] if command == "serve" else []), check=False)
     assert result.returncode == 1
@@ -49,7 +43,7 @@ def refusal(console, command="serve"):
 
 
 def test_doctor_finds_a_team_that_agrees(first, shared, tmp_path):
-    found = findings(Console(tmp_path, **shared))
+    found = Console(tmp_path, **shared).findings()
     subjects = ("database", "redis", "version", "team", "storage")
     assert [found[subject]["status"] for subject in subjects] == ["ok"] * 5
     assert "serve on" in found["team"]["detail"]
@@ -68,11 +62,11 @@ def test_a_process_of_other_code_is_named_by_doctor_and_on_the_operators_page(fi
     upgraded.command[-1] = shutil.copy(ROOT / "manage.py", source)
     lead = Solver(first, "lee", "lead")
 
-    assert "is installed here" in findings(upgraded)["version"]["detail"]
+    assert "is installed here" in upgraded.findings()["version"]["detail"]
     assert "different code" not in lead.http.get(f"{first.url}/operations/").text
     try:
         upgraded.serve()
-        found, page = findings(first)["version"], lead.http.get(f"{first.url}/operations/").text
+        found, page = first.findings()["version"], lead.http.get(f"{first.url}/operations/").text
     finally:
         upgraded.stop()
     assert found["status"] == "problem"
@@ -86,7 +80,7 @@ def test_a_process_of_other_code_is_named_by_doctor_and_on_the_operators_page(fi
 def test_a_process_with_its_own_key_or_files_does_not_start(first, shared, tmp_path, command, forgotten):
     console = Console(tmp_path, **{**shared, forgotten: ""})
     assert forgotten in refusal(console, command)
-    team = findings(console)["team"]
+    team = console.findings()["team"]
     assert (team["status"], forgotten in team["remedy"]) == ("problem", True)
 
 
@@ -108,6 +102,6 @@ def test_a_team_that_has_stopped_can_be_given_another_key(first, shared, tmp_pat
     first.stop()
     console = Console(tmp_path, **{**shared, "MIMO_SECRET_KEY": secrets.token_hex(32)})
     try:
-        assert findings(console.serve())["team"]["status"] == "ok"
+        assert console.serve().findings()["team"]["status"] == "ok"
     finally:
         console.stop()

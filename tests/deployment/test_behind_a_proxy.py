@@ -1,7 +1,6 @@
 """The console behind Caddy, with the shipped Caddyfile and a certificate from its own authority."""
 
 import hashlib
-import json
 import os
 import shutil
 import ssl
@@ -89,8 +88,7 @@ def solver(server):
 
 
 def address_finding(console):
-    found = map(json.loads, console.run("doctor", "--json", check=False).stdout.splitlines())
-    return next(finding for finding in found if finding["subject"] == "address")
+    return console.findings()["address"]
 
 
 def test_printed_links_have_the_public_address(server):

@@ -5,12 +5,12 @@ import time
 
 import psutil
 import pytest
-from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.exceptions import InvalidStatus
 
 from tests.support import folders, rows, toys
 from tests.support.console import Console
 from tests.support.needs import eventually
-from tests.support.solver import Solver
+from tests.support.solver import Solver, closes, recorded
 
 
 @pytest.fixture(scope="module")
@@ -32,16 +32,6 @@ def solver(server):
     solver = Solver(server, "solver").start("toy-code")
     yield solver
     solver.post("give-up/")
-
-
-def closes(tab):
-    with pytest.raises(ConnectionClosed):
-        tab.until("never printed")
-
-
-def recorded(solver, kind, number=1):
-    events = solver.get(f"terminals/{number}/recording.cast").text.split("\n")[1:-1]
-    return "".join(data for _, each, data in map(json.loads, events) if each == kind)
 
 
 def test_sockets_check_sign_in_origin_and_ownership(server, solver):

@@ -6,10 +6,10 @@ import pytest
 from playwright.sync_api import expect
 from websockets.exceptions import InvalidStatus
 
-from tests.episodes.test_sockets import closes, recorded, server, solver  # noqa: F401
+from tests.episodes.test_sockets import server, solver  # noqa: F401
 from tests.support import folders
 from tests.support.needs import eventually
-from tests.support.solver import Solver
+from tests.support.solver import Solver, closes, recorded
 
 # ruff: noqa: F811
 

@@ -1,5 +1,3 @@
-import json
-
 import pytest
 from playwright.sync_api import expect
 
@@ -9,8 +7,7 @@ from tests.team import tasks
 
 
 def engine_findings(console):
-    found = map(json.loads, console.run("doctor", "--json", check=False).stdout.splitlines())
-    return [finding for finding in found if finding["subject"] == "engine"]
+    return [finding for finding in console.doctor() if finding["subject"] == "engine"]
 
 
 @pytest.mark.full

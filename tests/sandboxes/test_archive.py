@@ -7,8 +7,6 @@ from datetime import timedelta
 import pytest
 
 from apps.episodes import headless, lifecycle
-from apps.grading import submissions
-from apps.jobs import runner
 from apps.jobs.models import Job
 from apps.jobs.progress import silent
 from apps.sandboxes import bases, cleanup, layers, names
@@ -18,6 +16,7 @@ from apps.sandboxes.freeze import image_of
 from apps.sandboxes.models import BaseImage
 from apps.sandboxes.scratch import scratch
 from apps.sandboxes.shell import script
+from tests.support.answers import grade_again
 from tests.support.toys import FIX, IMAGE, code_task, sh
 
 pytestmark = pytest.mark.own_installation
@@ -43,10 +42,6 @@ def survey(snapshot):
         return box.run(["bash", "-c", SURVEY]).output.splitlines()
 
 
-def regrade(submission):
-    return runner.finish(submissions.request_grade(submission)).grade
-
-
 def test_a_submission_is_restored_exactly_once_the_engine_has_only_its_base(play):
     episode = play()
     sh(episode, f"set -e; {FIX}\n{MISCHIEF}")
@@ -60,14 +55,14 @@ def test_a_submission_is_restored_exactly_once_the_engine_has_only_its_base(play
 
     assert survey(submission.snapshot) == before
     assert b"/testbed/link l 777 0:0 /etc/passwd" in before
-    assert (regrade(submission).reward, submission.grades.count()) == (1, 2)
+    assert (grade_again(submission).reward, submission.grades.count()) == (1, 2)
 
 
 def test_a_snapshot_is_kept_until_it_is_archived_and_a_failed_archive_is_taken_up_again(attempt):
     submission = attempt(code_task(), FIX).submission
     Job.objects.filter(kind="archive_snapshot").update(state=Job.State.FAILED)
     cleanup.remove_unused_images(**NOW)
-    assert regrade(submission).reward == 1
+    assert grade_again(submission).reward == 1
     cleanup.resume_archives()
     cleanup.resume_archives()
     assert Job.objects.filter(kind="archive_snapshot", state=Job.State.QUEUED).count() == 1
@@ -81,7 +76,7 @@ def test_what_the_engine_lost_is_a_fault_and_not_a_zero(play, engine, lost):
         headless.end(episode)
         BaseImage.objects.update(digest="sha256:" + "0" * 64)
     engine.remove_image(image_of(submission.snapshot, silent), noprune=True)
-    grade = regrade(submission)
+    grade = grade_again(submission)
     assert (grade.status, grade.reward) == ("fault", None)
     assert lost in grade.summary
 

@@ -1,4 +1,3 @@
-import json
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
@@ -14,11 +13,6 @@ from tests.support.console import Console
 GOOD = Facts("28.0", "linux", "x86_64", 8, 16 * 2**30, "overlay2", [], None)
 
 
-def findings(console):
-    lines = console.run("doctor", "--json", check=False).stdout.splitlines()
-    return {finding["subject"]: finding for finding in map(json.loads, lines)}
-
-
 def test_a_new_installation_without_an_engine_is_told_what_to_do(no_engine, tmp_path):
     result = Console(tmp_path, OPENAI_API_KEY="", CHAT_API_KEY="").run("doctor", check=False)
     assert result.returncode == 1
@@ -30,7 +24,7 @@ def test_a_new_installation_without_an_engine_is_told_what_to_do(no_engine, tmp_
 @pytest.mark.full
 def test_a_real_engine_is_examined_and_the_judges_key_is_not_shown(own_engine, tmp_path):
     private.ensure_running(create=True)
-    found = findings(Console(tmp_path / "home", CHAT_API_KEY="sk-secret", MIMO_SPARE_DISK_MB=str(2**40)))
+    found = Console(tmp_path / "home", CHAT_API_KEY="sk-secret", MIMO_SPARE_DISK_MB=str(2**40)).findings()
     assert "the console's private engine" in found["engine"]["detail"]
     assert "A sandbox gets 2 CPUs" in found["limits"]["detail"]
     assert [found[subject]["status"] for subject in ("images", "engine disk", "home disk")] == ["problem"] * 3
@@ -41,7 +35,7 @@ def test_a_real_engine_is_examined_and_the_judges_key_is_not_shown(own_engine, t
 @pytest.mark.full
 def test_a_damaged_database_is_found(no_engine, console):
     console.run("setup", check=False)
-    assert "only the" in findings(console)["data"]["detail"]
+    assert "only the" in console.findings()["data"]["detail"]
     path = console.home / "console.sqlite3"
     with closing(sqlite3.connect(path)) as database:
         [(page,)] = database.execute("SELECT rootpage FROM sqlite_master WHERE name = 'tasks_task'")
@@ -50,7 +44,7 @@ def test_a_damaged_database_is_found(no_engine, console):
     with path.open("r+b") as file:
         file.seek((page - 1) * size)
         file.write(b"\xff" * size)
-    assert "The database is damaged" in findings(console)["data"]["detail"]
+    assert "The database is damaged" in console.findings()["data"]["detail"]
 
 
 @pytest.mark.django_db

@@ -62,6 +62,13 @@ class Console:
         printed = self.run("shell", "--no-imports", "--command", program).stdout
         return [json.loads(line) for line in printed.splitlines()]
 
+    def doctor(self):
+        return [json.loads(line) for line in self.run("doctor", "--json", check=False).stdout.splitlines()]
+
+    def findings(self):
+        """The last of doctor's findings on each subject."""
+        return {finding["subject"]: finding for finding in self.doctor()}
+
     def query(self, sql, *values):
         with closing(sqlite3.connect(self.home / "console.sqlite3", timeout=60)) as database:
             return database.execute(sql, values).fetchall()

@@ -2,7 +2,9 @@
 
 import json
 
+import pytest
 import requests
+from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from tests.support.needs import eventually
@@ -64,3 +66,13 @@ class Tab:
         self.socket.send(f'echo "<"">{expression}<""/>"\r'.encode())
         self.until("<>")
         return self.until("</>")
+
+
+def closes(tab):
+    with pytest.raises(ConnectionClosed):
+        tab.until("never printed")
+
+
+def recorded(solver, kind, number=1):
+    events = solver.get(f"terminals/{number}/recording.cast").text.split("\n")[1:-1]
+    return "".join(data for _, each, data in map(json.loads, events) if each == kind)

@@ -12,7 +12,6 @@ import psutil
 import psycopg
 import pytest
 import redis
-from websockets.exceptions import ConnectionClosed
 
 from apps.episodes.consumers.owner import REFRESH_SECONDS
 from apps.sandboxes.engine import connection
@@ -21,7 +20,7 @@ from tests.support import folders, rows, toys
 from tests.support.backends import Redis
 from tests.support.console import Console
 from tests.support.needs import eventually
-from tests.support.solver import Solver, Tab
+from tests.support.solver import Solver, Tab, closes, recorded
 from tests.support.team import PrivateEngine, Worker
 
 pytestmark = pytest.mark.full
@@ -95,11 +94,6 @@ def both(site):
     at(next(each for each in site.web if each.process), solver).post("give-up/")
 
 
-def recorded(solver, kind, number=1):
-    events = solver.get(f"terminals/{number}/recording.cast").text.split("\n")[1:-1]
-    return "".join(data for _, each, data in map(json.loads, events) if each == kind)
-
-
 def numbered(text):
     return [int(number) for number in re.findall(r"line-(\d+)\r", text)]
 
@@ -119,11 +113,6 @@ def ready(solver, number=1):
     assert tab.ask("$((6 * 7))") == "42"
     tab.until("# ")
     return tab
-
-
-def closes(tab):
-    with pytest.raises(ConnectionClosed):
-        tab.until("never printed")
 
 
 @pytest.mark.parametrize("extra", [False, True])
