@@ -11,11 +11,20 @@ import requests
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from apps.tasks.models import Family
 from tests.setup.checkout import copy_checkout, outside_environment, run, source_files
+from tests.support.answers import scores
 from tests.support.console import Console
+from tests.support.judge import verdict
 from tests.support.needs import ROOT
 
 ASSETS = ("templates/", "static/", "data/")
+SOLUTIONS = {
+    "sample-code-slugify": ("--script", "solution.sh"),
+    "sample-terminal-access-log": ("--script", "solution.sh"),
+    "sample-general-vendor-hold": ("--script", "solution.sh"),
+    "sample-music-jig": ("--answer", "solution.abc"),
+}
 
 
 @pytest.fixture(scope="module")
@@ -26,21 +35,6 @@ def built(tmp_path_factory):
         shutil.copytree(ROOT / "static/dist", source / "static/dist")
     run(sys.executable, "-m", "build", "--no-isolation", cwd=source)
     return source / "dist"
-
-
-def serves_the_samples(console):
-    assert console.run("setup", check=False).returncode == 3
-    listed = {json.loads(line)["id"] for line in console.run("tasks", "--json").stdout.splitlines()}
-    assert listed == {path.parent.name for path in ROOT.glob("data/samples/*/task.toml")}
-    try:
-        console.serve()
-        assert "<form" in requests.get(console.url).text
-        for page in (ROOT / "frontend/pages").glob("*.js"):
-            assert (
-                "javascript" in requests.get(f"{console.url}/static/dist/{page.name}").headers["Content-Type"]
-            )
-    finally:
-        console.stop()
 
 
 def test_the_wheel_holds_all_the_code_and_assets_and_nothing_else(built):
@@ -63,52 +57,59 @@ def test_the_sdist_holds_the_bundle_so_that_installing_it_needs_no_node(built, t
     run(sys.executable, next(tmp_path.glob("*/scripts/bundle.py")), "--check")
 
 
-@pytest.mark.full
-def test_the_wheel_runs_outside_the_checkout(built, tmp_path, no_engine, monkeypatch):
-    site = tmp_path / "site"
-    run(
-        sys.executable,
-        "-m",
-        "pip",
-        "install",
-        "--no-deps",
-        "--no-index",
-        "--target",
-        site,
-        *built.glob("*.whl"),
-    )
-    monkeypatch.chdir(tmp_path)
-    console = Console(tmp_path / "home", PYTHONPATH=str(site))
-    console.command = [sys.executable, str(site / "bin/mimo-console")]
-    where = "import apps; from django.conf import settings; print(apps.__path__[0], settings.ASSETS_DIR)"
-    assert console.run("shell", "-v0", "-c", where).stdout == f"{site}/apps {site}/mimo_site\n"
-    serves_the_samples(console)
-
-    # pip compiles the samples' Python files, and that must not change the tasks.
-    count = (
-        "shell",
-        "-v0",
-        "-c",
-        "from apps.tasks.models import TaskRevision as R; print(R.objects.count())",
-    )
-    revisions = console.run(*count).stdout
-    Console(tmp_path / "home").run("setup", check=False)
-    assert console.run(*count).stdout == revisions
+@pytest.fixture
+def wheel(built):
+    return next(built.glob("*.whl"))
 
 
-@pytest.mark.full
-def test_pip_installs_it_from_a_git_repository(tmp_path, no_engine, monkeypatch):
+@pytest.fixture
+def repository(tmp_path):
     source = copy_checkout(tmp_path / "source")
     run("git", "init", "-q", cwd=source)
     run("git", "add", ".", cwd=source)
     run("git", "-c", "user.name=Test", "-c", "user.email=test@example.invalid", "commit", "-qm.", cwd=source)
-    run(sys.executable, "-m", "venv", tmp_path / "venv")
-    run(tmp_path / "venv/bin/pip", "install", f"git+file://{source}", env=outside_environment())
-    shutil.rmtree(source)
+    return f"git+file://{source}"
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("source", ["wheel", "repository"])
+def test_installed_outside_the_checkout_it_serves_and_grades_a_sample_of_each_family(
+    source, request, engine, judge, tmp_path, monkeypatch
+):
+    venv = tmp_path / "venv"
+    run(sys.executable, "-m", "venv", venv)
+    run(venv / "bin/pip", "install", request.getfixturevalue(source), env=outside_environment())
+    shutil.rmtree(tmp_path / "source", ignore_errors=True)
     monkeypatch.chdir(tmp_path)
-    console = Console(tmp_path / "home")
-    console.command = [str(tmp_path / "venv/bin/mimo-console")]
-    serves_the_samples(console)
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    judge.respond = lambda prompt: verdict(prompt.item_id, True) if prompt.anchor else scores(10)
+    console = Console(tmp_path / "home", **judge.environment)
+    console.command = [str(venv / "bin/mimo-console")]
+    where = "import apps; from django.conf import settings; print(apps.__path__[0], settings.ASSETS_DIR)"
+    places = console.run("shell", "-v0", "-c", where).stdout.split()
+    assert [place.startswith(str(venv)) for place in places] == [True, True]
+
+    console.run("setup")
+    listed = [json.loads(line) for line in console.run("tasks", "--json").stdout.splitlines()]
+    families = {task["id"]: task["family"] for task in listed}
+    assert set(families) == {path.parent.name for path in ROOT.glob("data/samples/*/task.toml")}
+    assert {families[task] for task in SOLUTIONS} == set(Family.values)
+    try:
+        console.serve()
+        assert "What to do next" in requests.get(console.link("owner", "lead")).text
+        for page in (ROOT / "frontend/pages").glob("*.js"):
+            script = requests.get(f"{console.url}/static/dist/{page.name}")
+            assert "javascript" in script.headers["Content-Type"]
+        for task, (option, file) in SOLUTIONS.items():
+            graded = console.run("grade", task, option, ROOT / "data/samples" / task / file, "--json")
+            assert (task, json.loads(graded.stdout)["reward"]) == (task, 1)
+    finally:
+        console.stop()
+
+    # pip compiles the samples' Python files, and that must not change the tasks.
+    revisions = console.query("select id from tasks_taskrevision")
+    Console(tmp_path / "home").run("setup")
+    assert console.query("select id from tasks_taskrevision") == revisions
 
 
 def test_every_python_package_is_pinned_to_a_version_that_the_project_allows():
