@@ -12,7 +12,9 @@ from apps.reviews.models import Queue, Vote
 
 
 def steps(user: User) -> Iterator[Step]:
-    open_queues = list(Queue.objects.filter(closed_at=None).order_by("-pk"))
+    open_queues = list(
+        Queue.objects.filter(closed_at=None).exclude(selection=Queue.Selection.EXAMPLES).order_by("-pk")
+    )
     left = serving.left_in(open_queues, user)
     for queue in [queue for queue in open_queues if queue.pk in left][:SHOWN]:
         detail = f"A queue with {counted(left[queue.pk], 'item')} left for you."

@@ -3,6 +3,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from apps.accounts.access import signed_in
+from apps.examples.starting import start_for
 from apps.home import engineering, leading, reviewing, solving
 
 NO_TASKS = "There are no tasks yet. A lead imports them."
@@ -18,4 +19,4 @@ def home(request: HttpRequest) -> HttpResponse:
     if user.is_lead:
         sections.append(("Run the team", list(leading.steps(user)), ""))
         sections.append(("Check the graders", list(engineering.steps(user)), ""))
-    return render(request, "home.html", {"sections": sections})
+    return render(request, "home.html", {"sections": sections, "examples": start_for(user)})

@@ -43,7 +43,7 @@ def _record(base: Grade, kind: str, verdicts: Sequence[Verdict], given: Scores) 
     last = base.rescored.filter(kind=kind).order_by("pk").last()
     if given == ({v.key: v.score for v in last.verdicts.filter(mark=BY_PEOPLE)} if last else {}):
         return
-    items = [_item(verdict, given.get(verdict.key)) for verdict in verdicts]
+    items = [_item(verdict, given.get(verdict.key), base.submission) for verdict in verdicts]
     if given:
         outcome = support_for(base.submission.task).rescore(items, base.breakdown or {})
         count = "1 verdict" if len(given) == 1 else f"{len(given)} verdicts"
@@ -59,6 +59,7 @@ def _record(base: Grade, kind: str, verdicts: Sequence[Verdict], given: Scores) 
     grades.record(job, base.submission, Terms(base.grader_version, base.amendment, kind), outcome, [], base)
 
 
-def _item(verdict: Verdict, score: float | None) -> Item:
+def _item(verdict: Verdict, score: float | None, submission: Submission) -> Item:
     item = verdict.as_item()
-    return item if score is None else replace(item, score=score, detail="Decided by people.", mark=BY_PEOPLE)
+    detail = "Decided by example or practice votes." if submission.is_example else "Decided by people."
+    return item if score is None else replace(item, score=score, detail=detail, mark=BY_PEOPLE)

@@ -17,7 +17,7 @@ def repeat(bench: Bench, first: Grade) -> Judgment:
         return Judgment(State.FAULT, "There was no grade to repeat.")
     if not wanted:
         return Judgment(State.NOT_RUN, "The audit was started with no repeats.")
-    earlier = list(_alike(bench).filter(submission=first.submission, pk__gt=first.pk, status=first.status))
+    earlier = list(alike(bench).filter(submission=first.submission, pk__gt=first.pk, status=first.status))
     for number in range(wanted):
         again = earlier[number] if number < len(earlier) else bench.grade(first.submission)
         if again.status == Grade.Status.FAULT and not blame.gave_no_reward(again):
@@ -31,7 +31,7 @@ def repeat(bench: Bench, first: Grade) -> Judgment:
     return Judgment(State.CLEAN, f"{wanted + 1} grades are equal.", first)
 
 
-def _alike(bench: Bench) -> QuerySet[Grade]:
+def alike(bench: Bench) -> QuerySet[Grade]:
     return Grade.objects.filter(
         submission__task=bench.task,
         revision=bench.task.revision,
@@ -44,7 +44,7 @@ def _alike(bench: Bench) -> QuerySet[Grade]:
 
 def _on_record(bench: Bench) -> Judgment | None:
     """Anybody's submission that has had two rewards under these terms."""
-    graded = _alike(bench).filter(status=Grade.Status.GRADED)
+    graded = alike(bench).filter(status=Grade.Status.GRADED)
     spans = graded.values("submission").annotate(low=Min("reward"), high=Max("reward"))
     for span in spans.filter(low__lt=F("high")).order_by("submission")[:1]:
         first, *later = graded.filter(submission=span["submission"]).order_by("pk")

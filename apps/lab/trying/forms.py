@@ -46,7 +46,7 @@ class RunForm(SampleForm):
             "invalid_choice": "No task has this id. Copy it from the task's page, or leave it empty."
         },
     )
-    origin = forms.ChoiceField(required=False, choices=[("", "All but probes and examples"), *Origin.choices])
+    origin = forms.ChoiceField(required=False, choices=[("", "All real work"), *Origin.choices])
     afresh = forms.BooleanField(required=False)
 
     def __init__(self, data: Any) -> None:
