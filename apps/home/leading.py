@@ -14,7 +14,7 @@ from apps.tasks.models import Task
 
 def steps(user: User) -> Iterator[Step]:
     if problem := connection.problem():
-        yield Step("Sandboxes cannot start", problem, "Look", reverse("operations:overview"))
+        yield Step("Sandboxes cannot start", problem, "Operations", reverse("operations:overview"))
     if not Task.objects.filter(is_sample=False).exists():
         detail = "From the Hugging Face Hub, or from a folder on the server."
         yield Step("Import the dataset", detail, "Import", reverse("tasks:imports"))
@@ -29,7 +29,7 @@ def steps(user: User) -> Iterator[Step]:
         yield Step("Invite your team", detail, "Invite", reverse("accounts:people"))
     if not Batch.objects.filter(closed_at=None).exists():
         detail = "A batch hands out a set of tasks, each to as many people as you want."
-        yield Step("Collect human baselines", detail, "Make a batch", reverse("batches:new"))
+        yield Step("Collect human baselines", detail, "New batch", reverse("batches:new"))
     if Batch.objects.exists():
         detail = "Rewards and times, by batch, task and person."
         yield Step("Follow the baselines", detail, "Dashboard", reverse("batches:baselines"))
