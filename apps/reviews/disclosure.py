@@ -8,6 +8,7 @@ from django.db.models import prefetch_related_objects
 from apps.accounts.models import User
 from apps.grading.graders.abc.judging import SCORE
 from apps.grading.graders.judge import answer_in
+from apps.grading.models import Verdict
 from apps.reviews import panel, voting
 from apps.reviews.exhibits import exchanges_of
 from apps.reviews.models import Item, Settlement, Vote
@@ -51,10 +52,15 @@ def disclose(item: Item, reviewer: User) -> Disclosure | None:
         return None
     others = [vote for vote in panel.standing_among(votes) if vote.reviewer_id != reviewer.pk]
     prefetch_related_objects(others, "reviewer")
-    scored, reason = voting.is_scored(item), item.verdict.detail
-    if scored and item.verdict.score is not None:  # a piece's reasons are kept from its solver, in the reply
-        reason = _reasons_in(exchanges_of(item.verdict).values_list("reply", flat=True).last()) or reason
-    return Disclosure(item, scored, mine, others, reason, item.settlements.last())
+    scored = voting.is_scored(item)
+    return Disclosure(item, scored, mine, others, judge_reason(item.verdict, scored), item.settlements.last())
+
+
+def judge_reason(verdict: Verdict, scored: bool) -> str:
+    """A piece's reasons are kept from its solver, so they are only in the judge's reply."""
+    if scored and verdict.score is not None:
+        return _reasons_in(exchanges_of(verdict).values_list("reply", flat=True).last()) or verdict.detail
+    return verdict.detail
 
 
 def _reasons_in(reply: str | None) -> str:

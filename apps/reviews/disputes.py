@@ -9,8 +9,7 @@ from apps.accounts.models import User
 from apps.episodes.models import Episode
 from apps.grading.models import Origin
 from apps.reviews.models import Item, Queue, Settlement
-from apps.reviews.queue_forms import ANY, JUDGED_FAMILIES, options, tiers
-from apps.tasks.models import Task
+from apps.reviews.queue_forms import ANY, JUDGED_FAMILIES, languages, tiers
 
 LOOKUPS = {
     "family": "submission__task__family",
@@ -38,7 +37,7 @@ class DisputeFilter(forms.Form):
     )
     queue = forms.ModelChoiceField(Queue.objects.order_by("-pk"), required=False, empty_label="Any")
     family = forms.ChoiceField(required=False, choices=ANY + JUDGED_FAMILIES)
-    language = forms.ChoiceField(required=False, choices=lambda: options(Task.objects.all(), "language"))
+    language = forms.ChoiceField(required=False, choices=languages)
     tier = forms.ChoiceField(required=False, choices=tiers)
     cause = forms.ChoiceField(label="Settled as", required=False, choices=ANY + Settlement.Cause.choices)
 

@@ -15,6 +15,7 @@ from apps.families import FAMILIES
 from apps.grading.models import UNREAL, Grade, GraderVersion, Origin, Submission, Verdict
 from apps.reviews import queues
 from apps.reviews.models import Batch, Queue
+from apps.tasks.browsing import LANGUAGES
 from apps.tasks.models import Family, Task
 
 ANY = [("", "Any")]
@@ -38,6 +39,10 @@ VERDICTS = {"pass": {"score__gt": 0.3}, "fail": {"score__lte": 0.3}}
 def options(rows: QuerySet[Any], column: str) -> list[tuple[str, str]]:
     values = rows.exclude(**{column: ""}).order_by(column).values_list(column, flat=True).distinct()
     return ANY + [(value, value) for value in values]
+
+
+def languages() -> list[tuple[str, str]]:
+    return [(code, LANGUAGES.get(code, name)) for code, name in options(Task.objects.all(), "language")]
 
 
 def tiers() -> list[tuple[str, str]]:
@@ -77,7 +82,7 @@ class QueueForm(ReviewersForm):
         widget=forms.Textarea({"rows": 5, "class": "mono"}),
     )
     family = forms.ChoiceField(required=False, choices=ANY + JUDGED_FAMILIES)
-    language = forms.ChoiceField(required=False, choices=lambda: options(Task.objects.all(), "language"))
+    language = forms.ChoiceField(required=False, choices=languages)
     tier = forms.ChoiceField(required=False, choices=tiers)
     origin = forms.ChoiceField(required=False, choices=[("", "Any but probes"), *ORIGINS])
     author = forms.ChoiceField(
@@ -111,6 +116,9 @@ class QueueForm(ReviewersForm):
 
     def filters(self) -> list[forms.BoundField]:
         return [field for field in self if field.name in (*LOOKUPS, "batch")]
+
+    def is_filtered(self) -> bool:
+        return any(field.value() for field in self.filters())
 
     def clean_ids(self) -> list[UUID]:
         if self.cleaned_data.get("how") != "listed":

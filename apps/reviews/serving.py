@@ -61,6 +61,12 @@ def left_in(queues: Iterable[Queue], reviewer: User) -> dict[int, int]:
     return dict(entries.values_list("queue").annotate(Count("pk")))
 
 
+def unreadable(queue: Queue, reviewer: User) -> int:
+    """How many items that want votes are in a language that the reviewer does not read."""
+    wanted = queue.entries.filter(wanted__gt=0)
+    return 0 if queue.closed_at else wanted.exclude(language__in=reviewer.languages).count()
+
+
 def why_empty(queue: Queue, reviewer: User) -> str:
     """Each item is counted once, under the first reason that applies."""
     if queue.closed_at:
@@ -77,13 +83,14 @@ def why_empty(queue: Queue, reviewer: User) -> str:
         "that you skipped": Q(),
     }
     rest, parts = queue.entries.all(), []
+    if not (total := rest.count()):
+        return "This queue has no items."
+    if rest.filter(reasons["with your vote"]).count() == total:
+        return "You have voted on every item."
     for words, condition in reasons.items():
         if count := rest.filter(condition).count():
             parts.append(f"{count:,} {words}")
             rest = rest.exclude(condition)
-    if not parts:
-        return "This queue has no items."
-    total = queue.entries.count()
     return f"Nothing is left for you. The queue has {total:,} item{'s' * (total != 1)}: {', '.join(parts)}."
 
 

@@ -119,7 +119,7 @@ def test_every_count_on_the_page_opens_as_many_items(study, client, lead):
     assert voting.has_seen(lead, b) and not voting.has_seen(lead, a)
 
     counts = page.xpath("//table[@class='matrix']//a")
-    assert len(counts) == 2 * 6 + 2 * 12
+    assert len(counts) == 2 * 6 + 12  # no piece is settled, so music has only the blind view
     for link in counts:
         assert len(client.get(link.get("href")).context["rows"]) == int(link.text)
     for query, expected in {
@@ -135,6 +135,21 @@ def test_every_count_on_the_page_opens_as_many_items(study, client, lead):
     }.items():
         found = client.get(f"{reverse('agreement:items')}?{query}").context["rows"]
         assert "".join(sorted(row["item"].item_id for row in found)) == expected
+
+
+def test_the_page_leads_to_what_is_unsettled_and_then_shows_the_settled_view(study, client, lead):
+    *_, music = study
+    client.force_login(lead)
+
+    def read():
+        page = client.get(reverse("agreement:overview"), {"view": "settled"})
+        shown = page.context["sections"][1]
+        return page.context["unsettled"], list(shown["views"]), shown["figures"]["bias"]
+
+    waiting, *blind = read()
+    assert blind == [["blind"], 6.5]
+    voting.settle(music, lead, "7", "human_slip")
+    assert read() == (waiting - 1, ["blind", "settled"], 1)
 
 
 def test_an_empty_random_sample_says_so(client, lead):

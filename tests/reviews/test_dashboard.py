@@ -194,6 +194,15 @@ def test_more_attempts_take_no_more_queries(client, show, tasks, lead, annotator
     assert Claim.objects.count() == 11 and queries() == few
 
 
+def test_the_dashboard_shows_a_part_only_once_it_has_something_to_say(show, tasks, annotator):
+    parts = ("no attempts yet", "Mean reward", "counted as 0", "Left out")
+    assert [part for part in parts if part in show().text] == ["no attempts yet"]
+    attempt(tasks[0], annotator, 1)
+    assert [part for part in parts if part in show().text] == ["Mean reward"]
+    attempt(tasks[1], annotator, "given_up")
+    assert [part for part in parts if part in show().text] == ["Mean reward", "counted as 0", "Left out"]
+
+
 def test_only_leads_see_the_figures(client, reviewer):
     client.force_login(reviewer)
     for name in ("batches:baselines", "batches:baselines_by_task", "api:export"):

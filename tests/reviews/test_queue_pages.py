@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from apps.episodes.models import Episode, State
+from apps.lab.trying.tuning import is_held_out
 from apps.reviews import queues, serving, voting
 from apps.reviews.models import Item, Queue
 from apps.tasks.models import Exposure
@@ -170,7 +171,40 @@ def test_a_lead_opens_a_disagreement_on_purpose_and_goes_on_to_the_next(
     following = client.post(address, {"choice": "fail", "cause": "judge_error"}).url
     assert following == reverse("reviews:settle", args=[second.pk]) + "?language=en"
     assert voting.has_seen(lead, second) and Exposure.objects.count() == 1
+    assert f'is settled. <a href="{address}">Look again' in client.get(following).text
     last = client.post(following, {"choice": "cant_tell", "cause": "vague_question"})
     assert last.url == reverse("reviews:disputes") + "?language=en"
     assert (listed(), listed(cause="judge_error"), submission.reviewed_grade.reward) == (1, 1, 0.5)
     assert client.get(reverse("reviews:settle", args=[own.review_items.first().pk])).status_code == 403
+
+
+@pytest.mark.parametrize("held_out", [True, False])
+def test_a_lead_who_reads_the_judges_reasons_is_told_if_tuning_holds_the_task_out(
+    client, judge, lead, reviewer, held_out
+):
+    task = music_task(next(id for number in range(99) if is_held_out(id := f"gK-{number}") == held_out))
+    judge.script.append(scores(8))
+    answered(task, TUNE)
+    item = queues.sample(queues.judged(), 1, 1, lead, 1, "", {}).items.get()
+    voting.cast(item, reviewer, "1")
+    client.force_login(lead)
+    settling = client.post(reverse("reviews:settle", args=[item.pk]), {"action": "open"}, follow=True)
+    assert "The phrases answer each other.</p>" in settling.text and "1 left" in settling.text
+    listed = client.get(reverse("agreement:items"), {"kind": "music"})
+    assert ["Held out from tuning" in page.text for page in (settling, listed)] == [held_out] * 2
+
+
+def test_a_queue_says_what_your_languages_keep_from_you(client, lead):
+    answered(music_task(), TUNE), answered(music_task("gK-2", lang="zh"), TUNE)
+    queue = queues.pick(queues.judged(), lead)
+    client.force_login(lead)
+    for languages, is_told in (["en"], True), (["en", "zh"], False):
+        lead.languages = languages
+        lead.save()
+        assert ("1 item is in a language" in text(client.get(queue.get_absolute_url()))) == is_told
+
+
+def test_filters_that_a_link_has_set_are_not_folded_away(client, lead):
+    client.force_login(lead)
+    pages = (client.get(reverse("reviews:new"), chosen).text for chosen in ({}, {"origin": "import"}))
+    assert [bool(re.search("<details[^>]* open", page)) for page in pages] == [False, True]

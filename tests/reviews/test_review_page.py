@@ -123,7 +123,7 @@ def test_a_vote_brings_the_next_item_and_tells_only_of_the_last(task, client, le
         True,
     )
     last = client.post(at("vote", second, queue), {"choice": "pass"})
-    assert last["Content-Location"] == at("end", queue) and "2 with your vote" in last.text
+    assert last["Content-Location"] == at("end", queue) and "You have voted on every item" in last.text
     assert Vote.objects.last().blind
 
 

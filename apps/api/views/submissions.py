@@ -88,14 +88,14 @@ def _contents(user: User, submission: Submission) -> dict[str, Any]:
     grades = (
         submission.grades.exclude(kind=Grade.Kind.DRAFT)
         .select_related("grader_version", "effects")
-        .order_by("-pk")
+        .prefetch_related("steps", "verdicts__exchanges", "verdicts__reused_from__exchanges")
     )
     grade = submission.grade
     return {
         "grade": grade,
         "verdicts": grade.verdicts.all() if grade else [],
         "reviewed": submission.reviewed_grade,
-        "grades": grades.prefetch_related("steps", "verdicts__exchanges", "verdicts__reused_from__exchanges"),
+        "grades": sorted(grades, key=lambda each: (each != grade, -each.pk)),
         "job": job,
         "follows_job": job and job.owner_id and (user.is_lead or job.owner_id == user.pk),
         "can_regrade": regrading.could_help(grade),

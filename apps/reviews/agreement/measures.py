@@ -31,21 +31,21 @@ def _alpha(patterns: tuple[tuple[tuple[float, ...], int], ...]) -> float:
 
 def kappa(table: list[list[int]]) -> float | None:
     """Cohen's, from a square table of counts."""
-    from scipy.stats.contingency import expected_freq
-
     total, agreed = sum(map(sum, table)), [row[at] for at, row in enumerate(table)]
     if total in agreed:  # there are no items, or both sides only ever gave one verdict
         return None
+    from scipy.stats.contingency import expected_freq
+
     by_chance = expected_freq(table).trace()
     return float((sum(agreed) - by_chance) / (total - by_chance))
 
 
 def rate_interval(clusters: Sequence[tuple[int, int]]) -> list[float] | None:
     """Clopper and Pearson's, at the effective sample size. A cluster is one submission's errors and items."""
-    from scipy.stats import beta
-
     if not clusters:
         return None
+    from scipy.stats import beta
+
     rate = sum(errors for errors, _ in clusters) / sum(items for _, items in clusters)
     size = effective_size(clusters, rate)
     hits, misses = size * rate, size * (1 - rate)
@@ -76,9 +76,9 @@ def mean(values: Sequence[float]) -> float | None:
 
 def mean_interval(values: Sequence[float]) -> list[float] | None:
     """Student's. Values that are all alike show no spread to build it from."""
-    from scipy.stats import t
-
     if len(set(values)) < 2:
         return None
+    from scipy.stats import t
+
     error = stdev(values) / len(values) ** 0.5
     return [float(end) for end in t.interval(CONFIDENCE, len(values) - 1, fmean(values), error)]

@@ -39,10 +39,14 @@ def sections(sample: Figures, name: str, view: str) -> list[dict[str, Any]]:
 
 
 def _section(views: dict[str, Figures], base: Query, view: str) -> dict[str, Any]:
+    if not any(views[SETTLED]["causes"].values()):  # nothing is settled, so both views are the same
+        views, view = {BLIND: views[BLIND]}, BLIND
     shown, query, music = views[view], base | {"view": view}, base["kind"] == "music"
     names = wording.measures_of(shown)
     return {
         "music": music,
+        "views": {each: wording.VIEWS[each] for each in views},
+        "view": view,
         "figures": shown,
         "query": urlencode(query),
         "cautions": reports.cautions(views[BLIND]),
@@ -68,7 +72,7 @@ def _section(views: dict[str, Figures], base: Query, view: str) -> dict[str, Any
         "rewards": [
             row | {"name": wording.REWARDS[name], "query": urlencode(query | {"reward": name})} | _means(row)
             for name, row in shown["reward"].items()
-            if name != "no_reward"
+            if name != "no_reward" and row["submissions"]
         ],
         "votes_left_out": _counts(shown["votes_left_out"], VOTE_GAPS.__getitem__, "vote_gap", query),
         "items_left_out": _counts(shown["items_left_out"], ITEM_GAPS.__getitem__, "item_gap", query),

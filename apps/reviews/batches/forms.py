@@ -68,7 +68,7 @@ class TasksForm(forms.Form):
         choices={"filter": "All that match a filter", "sample": "A random sample", "ids": "A list of ids"},
         widget=forms.RadioSelect,
     )
-    size = forms.IntegerField(label="Sample size", required=False, min_value=1)
+    size = forms.IntegerField(label="Sample size", required=False, min_value=1, initial=50)
     seed = forms.IntegerField(required=False, help_text="The same seed draws the same tasks.")
     ids = forms.CharField(
         label="Task ids",

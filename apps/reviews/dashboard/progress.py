@@ -27,7 +27,6 @@ TONES = {
     Outcome.FAILED: "bad striped",
     Outcome.OPEN: "info",
 }
-RARE = (Outcome.WITHHELD, Outcome.FAILED)  # left out of the legend while there are none
 RELEASES = {
     claims.NOT_STARTED: "that did not start",
     claims.EXPOSED: "whose solver was exposed",
@@ -113,5 +112,6 @@ def _endings(attempts: Sequence[Attempt]) -> list[datetime]:
 
 def _parts(attempts: Sequence[Attempt]) -> list[Part]:
     counts = Counter(each.outcome for each in attempts)
-    shown = (outcome for outcome in Outcome if counts[outcome] or outcome not in RARE)
-    return [Part(str(outcome.label), counts[outcome], TONES[outcome]) for outcome in shown]
+    return [
+        Part(str(outcome.label), counts[outcome], TONES[outcome]) for outcome in Outcome if counts[outcome]
+    ]

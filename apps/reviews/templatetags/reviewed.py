@@ -6,9 +6,11 @@ from django.utils.safestring import SafeString
 from apps.grading.graders.outcome import BY_PEOPLE
 from apps.grading.models import Grade, Submission
 from apps.reviews import queues
+from apps.reviews.agreement import wording
 from apps.tasks import markdown
 
 register = template.Library()
+register.filter(wording.language)
 
 
 @register.filter

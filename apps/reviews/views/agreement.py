@@ -5,7 +5,8 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from apps.accounts.access import require_lead
-from apps.reviews import queues, voting
+from apps.lab.trying.tuning import is_held_out
+from apps.reviews import disputes, queues, voting
 from apps.reviews.agreement import listing, reports, tables, wording
 from apps.reviews.agreement.cases import BLIND, EXAMPLES, PICKED, RANDOM, SETTLED
 from apps.reviews.agreement.figures import FEW
@@ -27,12 +28,11 @@ def overview(request: HttpRequest) -> HttpResponse:
         "picked": name == PICKED,
         "examples": queues.of_examples(),
         "of_examples": wording.OF_EXAMPLES,
-        "view": view,
-        "views": wording.VIEWS,
         "few": FEW,
         "sections": sections,
         "unreviewed": sample["unreviewed"],
         "others": not sections and Vote.objects.filter(item__in=reports.sample_items(other)).exists(),
+        "unsettled": 0 if name == EXAMPLES else disputes.unsettled().count(),
     }
     return render(request, "agreement/overview.html", context)
 
@@ -51,6 +51,7 @@ def items(request: HttpRequest) -> HttpResponse:
         {
             "item": stored[int(case.item)],
             "tier": case.tier,
+            "held_out": is_held_out(stored[int(case.item)].submission.task_id),
             "judge": wording.verdict(case, case.verdict(found.version)),
             "people": wording.verdict(case, case.people(found.view)),
             "votes": [

@@ -86,6 +86,7 @@ def detail(request: HttpRequest, queue_id: int) -> HttpResponse:
     done, left = serving.progress(queue, user)
     context: dict[str, Any] = {"queue": queue, "counts": _counts([queue]).get(queue.pk), "done": done}
     context |= {"left": left, "why_empty": "" if left else serving.why_empty(queue, user)}
+    context["unreadable"] = serving.unreadable(queue, user)
     if "verdict" not in queue.criteria or queue.author == user:
         context["criteria"] = {name: value for name, value in queue.criteria.items() if name != "how"}
     if user.is_lead:

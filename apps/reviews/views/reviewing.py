@@ -88,6 +88,7 @@ def _screen(
             context["told"] = context.get("own") or _last_vote(user, queue, voted_on)
         if queue and not item:
             context["why_empty"] = "" if left else serving.why_empty(queue, user)
+            context["unreadable"] = serving.unreadable(queue, user)
     response = render(request, template, context)
     response["Content-Location"] = _address(item, queue)
     response["Cache-Control"] = "no-store"  # Back must show the vote, not the page from before it

@@ -10,12 +10,15 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.html import format_html
 from django.views.decorators.http import require_http_methods, require_safe
 
 from apps.accounts.access import require_lead
 from apps.accounts.models import User
 from apps.jobs.errors import Failure
+from apps.lab.trying.tuning import is_held_out
 from apps.reviews import voting
+from apps.reviews.disclosure import judge_reason
 from apps.reviews.disputes import DisputeFilter, following
 from apps.reviews.models import Item, Settlement, Vote
 from apps.tasks.exposure import expose, is_exposed
@@ -58,14 +61,17 @@ def settle(request: HttpRequest, item_id: int) -> HttpResponse:
         solving = lead.episodes.filter(task=item.submission.task, ended_at=None).exists()
         return render(request, "reviews/settle_confirm.html", {"item": item, "solving": solving})
     if request.method != "POST":
-        return render(request, "reviews/settle.html", _context(item))
+        return render(request, "reviews/settle.html", _context(request, item))
     if action != "skip":
         try:
             voting.settle(item, lead, sent.get("choice", ""), sent.get("cause", ""), sent.get("note", ""))
         except Failure as failure:
-            context = _context(item) | {"error": failure, "sent": sent}
+            context = _context(request, item) | {"error": failure, "sent": sent}
             return render(request, "reviews/settle.html", context, status=400)
-        messages.success(request, f"Item {item.pk} is settled.")
+        said = format_html(
+            'Item {} is settled. <a href="{}">Look again</a>', item.pk, request.get_full_path()
+        )
+        messages.success(request, said)
     if after := following(DisputeFilter(request.GET).items(), lead, item.pk):
         return _open(request, lead, after)
     return _go(request, reverse("reviews:disputes"))
@@ -83,7 +89,7 @@ def _go(request: HttpRequest, address: str) -> HttpResponse:
     return redirect(f"{address}?{request.GET.urlencode()}" if request.GET else address)
 
 
-def _context(item: Item) -> dict[str, Any]:
+def _context(request: HttpRequest, item: Item) -> dict[str, Any]:
     votes = defaultdict(list)
     for vote in item.votes.select_related("reviewer"):
         votes[vote.reviewer].append(vote)
@@ -92,6 +98,9 @@ def _context(item: Item) -> dict[str, Any]:
         "item": item,
         "submission": item.submission,
         "verdict": item.verdict,
+        "judge_reason": judge_reason(item.verdict, scored),
+        "held_out": is_held_out(item.submission.task_id),
+        "unsettled": DisputeFilter(request.GET).items().filter(state=Item.State.DISPUTED).count(),
         "exchanges": list((item.verdict.reused_from or item.verdict).exchanges.all()),
         "votes": list(votes.values()),
         "settlements": item.settlements.select_related("lead"),

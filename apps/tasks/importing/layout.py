@@ -42,7 +42,7 @@ def find(paths: Sequence[Path]) -> list[DataFile]:
             if path.is_dir():
                 files += _in_folder(_snapshot(path))
             elif not path.exists() and not path.is_symlink():
-                raise Failure(f"{path} does not exist.")
+                raise Failure(f"{path} does not exist. Give the dataset's folder or one of its files.")
             elif path.name == "task.toml":
                 raise _harbor(path.parent)
             elif path.suffix.lower() == ".jsonl":
