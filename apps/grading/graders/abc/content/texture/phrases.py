@@ -34,8 +34,8 @@ def _arpeggios(
     return bars(role, f"has {words}", figures.arpeggios(least, span), limits)
 
 
-def _moving(role: Role, value: int, limits: Limits = MOSTLY) -> Share:
-    return bars(role, f"moves in {_VALUES[value]}", rhythms.moving_in(value), limits)
+def _moving(role: Role, value: int) -> Share:
+    return bars(role, f"moves in {_VALUES[value]}", rhythms.moving_in(value), MOSTLY)
 
 
 def _leads(role: Role) -> Share:
