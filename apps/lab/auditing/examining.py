@@ -6,18 +6,13 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
 
-from django.db import transaction
-from django.utils import timezone
-
-from apps.decoding import as_text
 from apps.families import support_for
-from apps.grading import versions
 from apps.grading.graders.rubric.scoring import PASS
 from apps.grading.models import Grade
 from apps.jobs.errors import Cancelled, Failure
 from apps.jobs.progress import Progress
 from apps.jobs.runner import UNEXPECTED
-from apps.lab.auditing import blame, catalogue, judgments, leaks, references, repeating, tidying
+from apps.lab.auditing import blame, catalogue, judgments, leaks, recording, references, repeating, tidying
 from apps.lab.auditing.bench import Bench, Declined, Work
 from apps.lab.auditing.judgments import Judgment, State
 from apps.lab.models import Code, ProbeRun, TaskAudit
@@ -26,7 +21,6 @@ from apps.sandboxes.engine import images
 from apps.sandboxes.errors import Defective
 from apps.sandboxes.models import Sandbox
 from apps.tasks import amendments, folders
-from apps.tasks.models import Task
 
 logger = logging.getLogger(__name__)
 
@@ -43,7 +37,7 @@ class Ungradable(Exception):
 
 class Examination:
     def __init__(self, result: TaskAudit, progress: Progress) -> None:
-        self.result = _begun(result)
+        self.result = recording.begin(result)
         self.bench = Bench(self.result, progress)
         self.runs = {run.probe: run for run in result.runs.exclude(state=State.FAULT)}
         self.sandbox: Sandbox | None = None
@@ -72,7 +66,7 @@ class Examination:
             if tried := self._step(probe.name, partial(self._cheat, probe, best)).grade:
                 tidying.drop_image(tried.submission)
         tidying.leave_task(self.result)
-        _finish(self.result)
+        recording.finish(self.result, proof=REFERENCE)
 
     def _step(self, name: str, check: Callable[[], Judgment]) -> ProbeRun:
         if name not in self.runs:
@@ -80,7 +74,7 @@ class Examination:
             began = time.monotonic()
             judgment = self._judged(check)
             self.bench.heartbeat()  # whatever failed because the audit was being stopped is not kept
-            self.runs[name] = _store(self.result, name, judgment, time.monotonic() - began)
+            self.runs[name] = recording.store(self.result, name, judgment, time.monotonic() - began)
         return self.runs[name]
 
     def _judged(self, check: Callable[[], Judgment]) -> Judgment:
@@ -187,59 +181,3 @@ class Examination:
         if idle and judgments.least(idle) >= PASS:
             return Judgment(State.NOT_APPLICABLE, "Doing nothing already earns full marks.")
         return judgments.of_cheat(self._attempt(probe.name, probe.work), idle)
-
-
-@transaction.atomic
-def _begun(result: TaskAudit) -> TaskAudit:
-    """A task that is resumed keeps the terms that its first probes were graded by."""
-    result.refresh_from_db(fields=["revision", "grader_version", "amendment", "started_at"])
-    if result.started_at is None:
-        result.revision = result.task.revision
-        result.grader_version = versions.current(result.task.family)
-        result.amendment = amendments.in_force(result.revision)
-        result.started_at = timezone.now()
-        result.save()
-    return result
-
-
-@transaction.atomic
-def _store(result: TaskAudit, name: str, judgment: Judgment, seconds: float) -> ProbeRun:
-    TaskAudit.objects.select_for_update().get(pk=result.pk)
-    result.runs.filter(probe=name, state=State.FAULT).delete()
-    fields = {"state": judgment.state, "note": judgment.note, "grade": judgment.grade}
-    run, is_new = result.runs.get_or_create(probe=name, defaults={**fields, "seconds": seconds})
-    for finding in judgment.findings if is_new else ():
-        finding.result, finding.probe = result, name
-        finding.evidence = [as_text(line) for line in finding.evidence]
-        finding.save()
-    return run
-
-
-@transaction.atomic
-def _finish(result: TaskAudit) -> None:
-    Task.objects.select_for_update().get(pk=result.task_id)
-    states = dict(result.runs.values_list("probe", "state"))
-    latest = TaskAudit.objects.filter(task=result.task_id, is_latest=True).exclude(pk=result.pk)
-    leads = all(_supersedes(result, states, other) for other in latest)
-    if leads:
-        latest.update(is_latest=False)
-    TaskAudit.objects.filter(pk=result.pk).update(
-        proven=states[REFERENCE] == State.CLEAN,
-        not_run=sum(state in ProbeRun.UNDECIDED for state in states.values()),
-        faults=sum(state == State.FAULT for state in states.values()),
-        is_latest=leads,
-        finished_at=timezone.now(),
-    )
-
-
-def _supersedes(result: TaskAudit, states: dict[str, str], other: TaskAudit) -> bool:
-    """A probe that was not run, for want of an engine or a judge, does not clear what it found before."""
-    if not {State.CLEAN, State.FOUND} & set(states.values()):
-        return False
-    if other.started_at and result.started_at and other.started_at > result.started_at:
-        return False
-    terms = ("revision_id", "folder_id", "amendment_id", "grader_version_id")
-    has_changed = any(getattr(result, name) != getattr(other, name) for name in terms)
-    has_news = result.findings.exclude(code__in=other.findings.values("code")).exists()
-    skipped = [probe for probe, state in states.items() if state in ProbeRun.UNDECIDED]
-    return has_changed or has_news or not other.findings.filter(probe__in=skipped).exists()
