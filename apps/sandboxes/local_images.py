@@ -5,29 +5,18 @@ import io
 import re
 import shutil
 import tarfile
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 from django.conf import settings
 from filelock import FileLock, Timeout
 
 from apps.jobs.progress import Progress, silent
+from apps.sandboxes.debian import Debian, bootstrap, build_on_pulled
 from apps.sandboxes.engine import build
-from apps.sandboxes.engine.pull import pull
+from apps.sandboxes.engine.tars import build_context
 from apps.sandboxes.errors import NoEngine, SandboxError
-from apps.sandboxes.programs import download_with
-
-
-@dataclass(frozen=True)
-class Debian:
-    release: str
-    packages: list[str]
-    setting: str  # names the image to pull
-    bootstrap: list[str]  # options for mmdebstrap
-
 
 # Engines and caches keep a base by its name, so a change to its contents needs a new number.
 BASE = "mimo-console/base:1"
@@ -41,17 +30,7 @@ BASES = {
         "trixie", [*EVERYDAY, "libstdc++6"], "MIMO_HELPER_BASE_IMAGE", ["--variant=essential", *NO_MANUALS]
     ),
 }
-ENVIRONMENT = ["PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin", "LANG=C.UTF-8"]
 CONTEXT_LABEL = "mimo-console.context"
-
-BASE_DOCKERFILE = """\
-FROM {debian}
-ENV {environment}
-RUN apt-get update \\
- && DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends {packages} \\
- && rm -rf /var/lib/apt/lists/*
-CMD ["bash"]
-"""
 
 
 def ensure_base(progress: Progress = silent, tag: str = BASE) -> None:
@@ -66,7 +45,7 @@ def ensure_base(progress: Progress = silent, tag: str = BASE) -> None:
             _load(archive, progress)
             return
         try:
-            _build_on_debian(tag, progress)
+            build_on_pulled(tag, BASES[tag], progress)
         except NoEngine:
             raise
         except SandboxError as error:
@@ -74,7 +53,7 @@ def ensure_base(progress: Progress = silent, tag: str = BASE) -> None:
                 raise SandboxError(
                     f"{error} Without a registry, install mmdebstrap and run `mimo-console setup` again."
                 ) from error
-            _bootstrap(tag, archive, progress)
+            bootstrap(tag, BASES[tag], archive, progress)
             _load(archive, progress)
 
 
@@ -92,7 +71,9 @@ def ensure_built(
     with _turn(tag, progress):
         if not is_current(tag, context):
             labels = {CONTEXT_LABEL: _fingerprint(context)}
-            build.build(tag, io.BytesIO(_tar(files_in(context) | fetched())), progress, labels=labels)
+            build.build(
+                tag, io.BytesIO(build_context(files_in(context) | fetched())), progress, labels=labels
+            )
 
 
 def is_current(tag: str, context: Path) -> bool:
@@ -118,19 +99,9 @@ def _parent(context: Path) -> str:
 
 def _fingerprint(context: Path) -> str:
     parent = build.describe(_parent(context))
-    return hashlib.sha256(_tar(files_in(context)) + (parent["Id"] if parent else "").encode()).hexdigest()
-
-
-def _tar(files: dict[str, bytes]) -> bytes:
-    """A file is executable if it starts with `#!`."""
-    packed = io.BytesIO()
-    with tarfile.open(fileobj=packed, mode="w") as tar:
-        for name, data in sorted(files.items()):
-            entry = tarfile.TarInfo(name)
-            entry.size, entry.mode = len(data), 0o755 if data.startswith(b"#!") else 0o644
-            entry.mtime = 1_700_000_000  # Zip tools refuse the default, which is in 1970.
-            tar.addfile(entry, io.BytesIO(data))
-    return packed.getvalue()
+    return hashlib.sha256(
+        build_context(files_in(context)) + (parent["Id"] if parent else "").encode()
+    ).hexdigest()
 
 
 def _file_name(tag: str) -> str:
@@ -151,32 +122,6 @@ def _turn(tag: str, progress: Progress) -> Iterator[None]:
         yield
     finally:
         lock.release()
-
-
-def _build_on_debian(tag: str, progress: Progress) -> None:
-    base = BASES[tag]
-    debian = getattr(settings, base.setting)
-    if not debian:
-        raise SandboxError(f"{base.setting} is empty, so the base image is not pulled.")
-    if not build.describe(debian):
-        pull(debian, progress)
-    dockerfile = BASE_DOCKERFILE.format(
-        debian=debian, environment=" ".join(ENVIRONMENT), packages=" ".join(base.packages)
-    )
-    context = io.BytesIO(_tar({"Dockerfile": dockerfile.encode()}))
-    build.build(tag, context, progress, labels={}, network=True)
-
-
-def _bootstrap(tag: str, archive: Path, progress: Progress) -> None:
-    base = BASES[tag]
-    progress(f"Making {tag} from Debian's packages (a minute or two, once)")
-    with tempfile.TemporaryDirectory(dir=archive.parent) as folder:
-        root, draft = Path(folder, "root.tar"), Path(folder, "image.tar")
-        options = [*base.bootstrap, "--architectures=amd64", f"--include={','.join(base.packages)}"]
-        failure = "The base image could neither be pulled nor made from Debian's packages."
-        download_with("mmdebstrap", ["mmdebstrap", *options, base.release, root], failure)
-        build.write_archive(root, tag, ENVIRONMENT, draft)
-        draft.replace(archive)
 
 
 def _is_whole(archive: Path) -> bool:

@@ -1,4 +1,4 @@
-"""The tar streams in which the engine gives and takes a container's files."""
+"""The tar streams in which the engine gives and takes files."""
 
 import io
 import stat
@@ -53,3 +53,15 @@ def replacing_folder(path: str, files: Mapping[str, bytes], mode: int) -> IO[byt
             add(root / name, content)
     buffer.seek(0)
     return buffer
+
+
+def build_context(files: dict[str, bytes]) -> bytes:
+    """A file is executable if it starts with `#!`."""
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w") as tar:
+        for name, data in sorted(files.items()):
+            entry = tarfile.TarInfo(name)
+            entry.size, entry.mode = len(data), 0o755 if data.startswith(b"#!") else 0o644
+            entry.mtime = 1_700_000_000  # Zip tools refuse the default, which is in 1970.
+            tar.addfile(entry, io.BytesIO(data))
+    return packed.getvalue()
