@@ -5,7 +5,7 @@ from dataclasses import replace
 from django.db import transaction
 from django.utils import timezone
 
-from apps.accounts.models import EXAMPLE_NAME, Language, Role, User
+from apps.accounts.models import EXAMPLE_NAME, Role, User
 from apps.examples.written import Example
 from apps.grading import grades, versions
 from apps.grading.graders.abc.grader import MUSICALITY
@@ -64,5 +64,5 @@ def _review(submission: Submission, example: Example) -> None:
 def reviewer(number: int) -> User:
     """Nobody else can take such a name, and nobody can activate the account."""
     name = f"{EXAMPLE_NAME}{number}"
-    fields = {"role": Role.REVIEWER, "languages": Language.values, "is_active": False}
-    return User.objects.filter(username=name).first() or User.objects.create_user(name, **fields)
+    known = User.objects.filter(username=name).first()
+    return known or User.objects.create_user(name, role=Role.REVIEWER, is_active=False)
