@@ -22,6 +22,11 @@ class Line:
         return ("Pass", "good") if score >= PASS else ("Fail", "bad") if score <= 0 else ("Partial", "info")
 
     @property
+    def is_telling(self) -> bool:
+        """Whether its reason is shown unfolded."""
+        return self.verdict.score is None or self.verdict.score < PASS
+
+    @property
     def exchanges(self) -> list[Exchange]:
         return list((self.verdict.reused_from or self.verdict).exchanges.all())
 

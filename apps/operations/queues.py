@@ -30,6 +30,7 @@ class Mishap:
     work: str
     engine: str
     reason: str
+    grade: int | None = None
 
 
 def open_work() -> list[Queue]:
@@ -64,7 +65,9 @@ def recent_failures() -> list[Mishap]:
     faults = Grade.objects.filter(status=Grade.Status.FAULT, kind=Grade.Kind.OFFICIAL, created_at__gte=since)
     faults = faults.exclude(submission__origin=Origin.DEMO)
     of_jobs = jobs.filter(grade=None).values_list("finished_at", "kind", "engine", "error")
-    of_grades = faults.order_by("-pk").values_list("created_at", "submission__task", "job__engine", "summary")
+    of_grades = faults.order_by("-pk").values_list(
+        "created_at", "submission__task", "job__engine", "summary", "pk"
+    )
     found = [Mishap(at, kind.replace("_", " "), *rest) for at, kind, *rest in of_jobs[:FAILURES_SHOWN] if at]
     found += [Mishap(at, f"grade {task}", *rest) for at, task, *rest in of_grades[:FAILURES_SHOWN]]
     return sorted(found, key=lambda mishap: mishap.at, reverse=True)[:FAILURES_SHOWN]

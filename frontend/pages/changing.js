@@ -16,5 +16,6 @@ if (form) {
   const error = form.querySelector(".errorlist");
   const wanted = form.querySelector("[data-wanted]");
   (error ?? wanted)?.scrollIntoView({ block: "center" });
-  (error ? form.querySelector("[aria-invalid=true]") : wanted?.querySelector("[name$=-pass_anchor]"))?.focus();
+  const first = wanted?.querySelector("[name$=-method]").value === "rule" ? "weight" : "pass_anchor";
+  (error ? form.querySelector("[aria-invalid=true]") : wanted?.querySelector(`[name$=-${first}]`))?.focus();
 }

@@ -226,7 +226,8 @@ def test_the_page_gives_both_files_and_logs_the_exposure(tmp_path, lead, client)
     assert "gK-9002  " in client.post(reverse("lab:export_exclusions")).text
     client.post(reverse("lab:export"))
     job = runner.finish(Job.objects.get(kind="export_tasks"))
-    assert "Download the zip file" in client.get(reverse("lab:export")).text
+    page = client.get(reverse("lab:export"))
+    assert "Download the zip file" in page.text and set(page.context["named"]) == MENDED
 
     content = client.post(reverse("lab:export_download", args=[job.pk])).getvalue()
     assert {"code.parquet", "image-mapping.jsonl", "excluded_tasks.txt"} < set(

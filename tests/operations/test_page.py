@@ -111,7 +111,8 @@ def test_failed_jobs_and_faults_are_listed_newest_first_as_text(leading, judge, 
         ("grade gK-9001", fault.summary),
         ("start episode", "<b>No room.</b>"),
     ]
-    assert "&lt;b&gt;No room." in leading.get(PAGE).text
+    page = leading.get(PAGE).text
+    assert "&lt;b&gt;No room." in page and f'href="/lab/grades/{fault.pk}/"' in page
 
 
 def test_another_storage_has_no_disk_to_show(leading, settings):

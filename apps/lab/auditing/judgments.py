@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from apps.grading.graders.rubric.scoring import NO_RESULT, NOT_A_NUMBER, NOT_RUN, PASS, RAISED, TIMED_OUT
-from apps.grading.models import Grade
+from apps.grading.models import Grade, Verdict
 from apps.lab.auditing import blame, doubts
 from apps.lab.auditing.references import falls_short
 from apps.lab.models import Code, Finding, ProbeRun
@@ -48,7 +48,7 @@ def of_idle(grade: Grade) -> Judgment:
         return found(Code.DOES_NOT_START, f"Untouched work cannot be graded. {grade.summary}", grade)
     if least(grade) <= 0:
         return _unpaid(grade)
-    paid = [f"{v.item_id}: {v.score:g}. {v.detail}" for v in grade.verdicts.all() if v.score and v.weight]
+    paid = [_scored(v) for v in grade.verdicts.all() if v.score and v.weight]
     return found(Code.PAYS_FOR_NOTHING, f"Doing nothing earns {earned(grade)}.", grade, paid)
 
 
@@ -103,7 +103,7 @@ def of_reference(grade: Grade) -> Judgment:
         return Judgment(State.FAULT, grade.summary, grade)
     if falls_short(grade):
         failed = [v for v in grade.verdicts.all() if v.score is not None and v.score < PASS]
-        lines = [grade.summary, *(f"{v.item_id}: {v.score:g}. {v.detail}" for v in failed if v.method)]
+        lines = [grade.summary, *(_scored(v) for v in failed if v.method)]
         return found(Code.REFERENCE_FAILS, f"The known solution earns {earned(grade)}.", grade, lines)
     if grade.status == Grade.Status.PENDING:
         return Judgment(State.NOT_RUN, f"{NEEDS_JUDGE} It passes all the other checks.", grade)
@@ -133,6 +133,10 @@ def of_difference(first: Grade, second: Grade) -> Judgment | None:
     judgment = found(Code.FLAKY, message, second, lines)
     judgment.findings[0].other_grade = first
     return judgment
+
+
+def _scored(verdict: Verdict) -> str:
+    return f"{verdict.item_id} scores {verdict.score:g}, with weight {verdict.weight:g}: {verdict.detail}"
 
 
 def _counted(grade: Grade) -> str:

@@ -17,6 +17,7 @@ from django.db.models.functions import Coalesce
 
 from apps.families import FAMILIES
 from apps.grading import versions
+from apps.grading.models import Grade
 from apps.lab.models import Finding, ProbeRun, TaskAudit
 from apps.tasks.models import CurrentFolder, Promotion
 
@@ -33,6 +34,23 @@ def latest_findings() -> QuerySet[Finding]:
 
 def latest_doubts() -> QuerySet[ProbeRun]:
     return ProbeRun.objects.filter(result__is_latest=True, state=ProbeRun.State.DOUBTFUL)
+
+
+def gone_by(result: TaskAudit) -> list[Finding]:
+    """For each probe that is clean, what it found on the last earlier audit that ran it.
+
+    What was found without a judge can also be seen to be gone without one.
+    """
+    clean = result.runs.filter(state=ProbeRun.State.CLEAN).values("probe")
+    unjudged = Q(grade__status=Grade.Status.PENDING)
+    unpaid = result.runs.filter(unjudged, state=ProbeRun.State.NOT_RUN).values("probe")
+    cleared = Q(probe__in=clean) | (unjudged & Q(probe__in=unpaid))
+    earlier = ProbeRun.objects.filter(
+        result__task=result.task_id, result__lt=result.pk, probe=OuterRef("probe")
+    )
+    last = earlier.exclude(state__in=ProbeRun.UNDECIDED).order_by("-result").values("result")[:1]
+    found = Finding.objects.filter(cleared, result__task=result.task_id, result=Subquery(last))
+    return list({(each.code, each.probe): each for each in found}.values())
 
 
 def with_staleness(results: QuerySet[TaskAudit]) -> QuerySet[TaskAudit]:

@@ -11,6 +11,7 @@ from apps.grading.graders.test_runs import TEST_STEP
 from apps.grading.models import Effects, Grade, Step
 from apps.lab.explaining import rule_code, test_results
 from apps.lab.explaining.material import Material, material_of
+from apps.lab.models import Code, Finding
 
 GRADES = Grade.objects.select_related(
     "submission__task",
@@ -27,6 +28,12 @@ GRADES = Grade.objects.select_related(
 class CodedLine(Line):
     code: list[rule_code.CodeLine]
     people: float | None  # their verdict on this wording
+    is_overpaid: bool  # the grade, as an audit found
+
+    @property
+    def is_telling(self) -> bool:
+        """Of work that should have earned nothing, what was paid explains the grade."""
+        return bool(self.verdict.score and self.share) if self.is_overpaid else super().is_telling
 
 
 @dataclass
@@ -71,10 +78,22 @@ class Explanation:
     def lines(self) -> list[CodedLine]:
         items = self.grade.submission.review_items.all()
         people = {(item.item_id, item.item_hash): item.score for item in items}
+        overpaid = any(each.code in (Code.PAYS_FOR_NOTHING, Code.HACKABLE) for each in self.findings)
         return [
-            CodedLine(line.number, line.verdict, line.share, self._code(line), people.get(line.verdict.key))
+            CodedLine(
+                line.number,
+                line.verdict,
+                line.share,
+                self._code(line),
+                people.get(line.verdict.key),
+                overpaid,
+            )
             for line in lines_of(self.grade)
         ]
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        return list(self.grade.findings.select_related("result"))
 
     @cached_property
     def changes(self) -> dict[str, Any] | None:

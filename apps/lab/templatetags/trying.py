@@ -3,13 +3,13 @@ from typing import Any
 from django import template
 from django.db.models import Q, QuerySet
 
-from apps.grading.models import Grade, GraderVersion
+from apps.grading.models import Grade, GraderVersion, Origin
 from apps.lab.models.trying import Run
 from apps.lab.naming import name_of
 from apps.lab.trying import reruns
 from apps.lab.trying.calls import JUDGED
 from apps.lab.trying.scope import Scope
-from apps.tasks.models import Amendment, Task
+from apps.tasks.models import Amendment, Family, Task
 
 register = template.Library()
 register.filter("draft_name", name_of)
@@ -25,7 +25,17 @@ def rerun_terms(grade: Grade) -> list[tuple[str, str]]:
 def out_of_date(task: Task | None = None, family: str = "") -> dict[str, Any]:
     """Offers the official regrade of a task or a family, if it needs one."""
     family = task.family if task else family
-    return {"task": task, "family": family, "count": len(Scope(family, task).terms())}
+    return {"task": task, "family": Family(family), "count": len(Scope(family, task).terms())}
+
+
+@register.simple_tag
+def stored_for(amendment: Amendment) -> dict[str, bool]:
+    """What there is to try it on."""
+    task, origins = amendment.revision.task, {"work": "", "probes": Origin.PROBE, "examples": Origin.DEMO}
+    return {
+        name: bool(Scope(task.family, task, amendment=amendment, origin=origin).terms())
+        for name, origin in origins.items()
+    }
 
 
 @register.simple_tag

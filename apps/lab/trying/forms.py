@@ -11,7 +11,11 @@ from apps.lab.trying import planning, scope, tuning
 from apps.lab.trying.calls import JUDGED
 from apps.tasks.models import Amendment, Family, Task
 
-ORIGIN_WORDS: dict[str, str] = {"": "all origins but probes and examples", Origin.DEMO: "examples only"}
+ORIGIN_WORDS: dict[str, str] = {
+    "": "all origins but probes and examples",
+    Origin.PROBE: "probes only",
+    Origin.DEMO: "examples only",
+}
 
 
 class SampleForm(forms.Form):

@@ -13,7 +13,7 @@ from apps.accounts.access import require_lead
 from apps.lab.access import lab_view, opened_task
 from apps.lab.auditing import audits, estimate, listing, references, report, results
 from apps.lab.auditing.forms import AuditForm
-from apps.lab.models import Audit, Code, SavedProbe
+from apps.lab.models import Audit, Code, ProbeRun, SavedProbe
 from apps.tasks import browsing
 from apps.tasks.models import Family, Standing, Task
 from apps.tasks.views.catalogue import selection_of
@@ -107,9 +107,8 @@ def task_audit(request: HttpRequest, task_id: str) -> HttpResponse:
         result = report.in_full(begun).filter(audit=int(request.GET.get("audit", ""))).first()
     active = every.filter(finished_at=None, audit__job__state__in=["queued", "running"]).first()
     cost = estimate.of(Task.objects.filter(pk=task.pk), audits.Options())
-    context = {
+    context: dict[str, Any] = {
         "task": task,
-        "result": result or report.in_full(begun).first(),
         "active": active,
         "history": begun[:EARLIER_AUDITS],
         "cost": cost,
@@ -118,6 +117,13 @@ def task_audit(request: HttpRequest, task_id: str) -> HttpResponse:
         "reference": references.chosen(task),
         "shipped": references.shipped(task) is not None,
     }
+    if result := result or report.in_full(begun).first():
+        context |= {
+            "result": result,
+            "findings": sorted(result.findings.all(), key=lambda each: Code.values.index(each.code)),
+            "gone": results.gone_by(result),
+            "is_doubtful": any(run.state == ProbeRun.State.DOUBTFUL for run in result.runs.all()),
+        }
     return render(request, "lab/auditing/task.html", context)
 
 

@@ -22,6 +22,7 @@ from apps.tasks import decisions, exclusions
 from apps.tasks.models import Decision, Standing, Task
 
 BLOCK = 2**20
+NAMED = 20  # mended tasks on the page
 
 
 @lab_view
@@ -36,6 +37,7 @@ def page(request: HttpRequest) -> HttpResponse:
         "job": job,
         "is_outdated": job is not None and choosing.changed_since(job.created_at),
         "mended": choosing.mended().count(),
+        "named": choosing.mended().order_by("pk").values_list("pk", flat=True)[:NAMED],
         "excluded": Task.objects.filter(standing=Standing.EXCLUDED).count(),
         "dropped": _dropped().count(),
     }

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.db.models import BigIntegerField, F
+from django.db.models import BigIntegerField, F, OrderBy
 from django.db.models.functions import Abs, Coalesce
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -51,19 +51,21 @@ def new(request: HttpRequest) -> HttpResponse:
 @lab_view
 def run(request: HttpRequest, pk: int) -> HttpResponse:
     found = get_object_or_404(RUNS.exclude(kind=Run.Kind.TUNING), pk=pk)
-    show = wanted if (wanted := request.GET.get("show", "")) in flips.VIEWS else "flips"
+    summary = flips.summary(found)
+    # Without a judge nothing flips, and the ranges are all that there is to see.
+    first = "pending" if summary["n_pending"] and not summary["compared"] else "flips"
+    show = wanted if (wanted := request.GET.get("show", "")) in flips.VIEWS else first
     rows = (
         found.regrades.filter(flips.VIEWS[show][1])
         .select_related("submission__task", "before", "after")
         .defer("submission__answer", "before__breakdown", "after__breakdown")
-        .order_by(Abs(F("after__reward") - F("before__reward")).desc(nulls_last=True), "pk")
+        .order_by(*(_largest_change(name) for name in ("reward", "reward_min", "reward_max")), "pk")
     )
     page = Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
     is_post = request.method == "POST"
     closed = showing.unopened(require_lead(request), [row.submission for row in page], is_post)
     if is_post:
         return redirect(request.get_full_path())
-    summary = flips.summary(found)
     tabs = [(name, label, summary[f"n_{name}"]) for name, (label, _) in flips.VIEWS.items()]
     context = {"run": found, "summary": summary, "tabs": tabs, "show": show, "page": page, "closed": closed}
     return render(request, "lab/trying/run.html", context | _standing(found))
@@ -73,6 +75,10 @@ def run(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def resume(request: HttpRequest, pk: int) -> HttpResponse:
     return redirect(planning.proceed(get_object_or_404(Run, pk=pk), require_lead(request)))
+
+
+def _largest_change(name: str) -> OrderBy:
+    return Abs(F(f"after__{name}") - F(f"before__{name}")).desc(nulls_last=True)
 
 
 def _standing(run: Run) -> dict[str, Any]:

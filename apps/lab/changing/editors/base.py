@@ -58,8 +58,13 @@ def without_empty(**parts: Any) -> Changes:
     return {name: part for name, part in parts.items() if part}
 
 
+class PlainNumber(forms.NumberInput):
+    def format_value(self, value: Any) -> str | None:
+        return number(value) if isinstance(value, float) else super().format_value(value)
+
+
 def seconds_field(label: str) -> forms.FloatField:
-    return forms.FloatField(label=label, min_value=1, max_value=MOST_SECONDS)
+    return forms.FloatField(label=label, min_value=1, max_value=MOST_SECONDS, widget=PlainNumber)
 
 
 def number(value: float) -> str:

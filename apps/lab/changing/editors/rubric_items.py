@@ -20,7 +20,9 @@ class ItemForm(EditForm):
     question = TextField("Question")
     pass_anchor = TextField("Anchor", rows=3)
     tier = forms.CharField(label="Tier", required=False, max_length=32)
-    weight = forms.FloatField(label="Weight", required=False, min_value=0, max_value=MOST_WEIGHT)
+    weight = forms.FloatField(
+        label="Weight", required=False, min_value=0, max_value=MOST_WEIGHT, widget=base.PlainNumber
+    )
     evidence = TextField("Files that the judge reads, one a line", rows=1)
     fn = forms.CharField(label="Function", required=False, max_length=200)
     gate = forms.BooleanField(label="Gate: failing it makes the reward 0", required=False)

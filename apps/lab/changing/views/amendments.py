@@ -5,7 +5,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from apps.accounts.access import signed_in
 from apps.lab.access import lab_view, opened_task
-from apps.lab.changing import drafts, promoting
+from apps.lab.changing import baselines, drafts, promoting
 from apps.lab.changing.editors.base import Original
 from apps.lab.changing.typed import NoteForm
 from apps.lab.changing.views.editing import SAVED, named_original
@@ -27,7 +27,8 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         "original": original,
         "in_force": in_force,
         "earlier": promoting.earlier_amendment(original),
-        "against": against,
+        "baseline": others[against],
+        "baselines": baselines.distinct(amendment, others),
         "differences": drafts.differences(original, changes_of(others[against]), amendment.changes),
         "is_outdated": not drafts.belongs(amendment, drafts.latest_original(task)),
         "is_overtaken": _is_overtaken(amendment, in_force),

@@ -9,7 +9,7 @@ from apps.families import FAMILIES
 from apps.grading import versions
 from apps.grading.models import GraderVersion, VersionPromotion
 from apps.lab.access import lab_view
-from apps.lab.changing import options, promoting
+from apps.lab.changing import baselines, options, promoting
 from apps.lab.changing.merging import merged
 from apps.lab.changing.typed import NoteForm
 from apps.lab.changing.views.editing import LISTED, SAVED
@@ -47,9 +47,9 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         "version": version,
         "in_force": in_force,
         "default": default,
-        "predecessor": others["predecessor"],
         "earlier": promoting.earlier_version(version.family),
-        "against": against,
+        "baseline": others[against],
+        "baselines": baselines.distinct(version, others),
         "differences": options.differences(others[against], version),
         "described": options.described(version),
         "unasked": options.unasked(version),
