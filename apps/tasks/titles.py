@@ -49,6 +49,13 @@ def from_music_brief(brief: str) -> str:
     return from_brief(brief)
 
 
+def below_title(brief: str, title: str) -> str:
+    """The brief without its first line, if that is a heading which says exactly what the title does."""
+    first, _, rest = brief.lstrip().partition("\n")
+    is_title = first.startswith("#") and first.lstrip("#").strip().replace("`", "") == title
+    return rest if is_title and rest.strip() else brief
+
+
 def shorten(text: str) -> str:
     text = _tidy(text).rstrip(":：。 ")
     if len(text) <= MAX_LENGTH:

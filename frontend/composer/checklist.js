@@ -29,8 +29,7 @@ function row(line, report) {
     { "data-field": line.field, "data-state": state, title },
     h("span.sign", { role: "img", "aria-label": meaning }, sign),
     h("span.muted", {}, line.label),
-    h("span", {}, line.text),
-    h("span.source.muted", {}, line.origin),
+    h("span", {}, line.text, line.remark && h("span.source.muted", {}, line.remark)),
   );
 }
 

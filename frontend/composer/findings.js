@@ -2,14 +2,22 @@
 import { byId, fill, h } from "../dom.js";
 
 const SHOWN = 200;
+const MEANINGS = {
+  Gate: "The ABC can be read, and has the right voices and bars. Otherwise the reward is 0",
+  Substance: "Enough different bars and pitches, in the key. It multiplies the reward",
+  Content: "How much of the checklist is met",
+};
 
 /** Problems first, then the checks in the order of the formula. */
 function findingsOf({ problems, checks }) {
   const said = new Set(problems.map(({ line, column }) => `${line}:${column}`));
+  // Two checks can fault the same bar in the same words.
+  const told = new Set();
+  const isNew = ({ line, column, message }) => told.size < told.add(`${line}:${column}:${message}`).size;
   const ofChecks = checks.flatMap(({ id, group, label, score, detail, findings }) => {
     const tone = score === null || score >= 1 ? "" : group === "gate" ? "bad" : "warn";
     const fresh = findings.filter(({ line, column }) => id !== "parses" || !said.has(`${line}:${column}`));
-    return [...(tone ? [{ message: detail }] : []), ...fresh].map((finding) => ({ ...finding, label, tone }));
+    return [...(tone ? [{ message: detail }] : []), ...fresh.filter(isNew)].map((finding) => ({ ...finding, label, tone }));
   });
   const fatal = problems.some((problem) => problem.fatal);
   return [...problems.map((problem) => ({ ...problem, label: "ABC", tone: "bad" })), ...(fatal ? [] : ofChecks)];
@@ -19,9 +27,10 @@ function factors({ gate, substance, content }) {
   // Rounded down, so that 1.00 means that nothing is missing.
   const rounded = (value) => (Math.floor(value * 100 + 1e-9) / 100).toFixed(2);
   const figure = (name, value) =>
-    value !== null && h(`span.badge.number.${value >= 1 ? "good" : "warn"}`, {}, `${name} ${rounded(value)}`);
+    value !== null &&
+    h(`span.badge.number.${value >= 1 ? "good" : "warn"}`, { title: MEANINGS[name] }, `${name} ${rounded(value)}`);
   return [
-    h(`span.badge.${gate ? "good" : "bad"}`, {}, gate ? "Gate passes" : "Gate fails"),
+    h(`span.badge.${gate ? "good" : "bad"}`, { title: MEANINGS.Gate }, gate ? "Gate passes" : "Gate fails"),
     figure("Substance", substance),
     figure("Content", content),
   ];

@@ -24,7 +24,7 @@ export function sheetView({ onPick }) {
     drawnWidth = element.clientWidth;
     if (!piece || !drawnWidth) return;
     const [began, top] = [performance.now(), element.scrollTop];
-    let problem = piece.performance.refusal;
+    let problem = piece.text.trim() ? piece.performance.refusal : "The score appears here as you write.";
     [glyphs, page.hidden] = [[], false];
     page.style.minHeight = `${page.offsetHeight}px`;
     try {

@@ -16,7 +16,7 @@ wirePanels(byId("side-tabs"), [
 ]);
 const panels = wirePanels(byId("score-tabs"), [
   { id: "piece-panel", label: "Score", focus: () => byId("piece-panel").querySelector("button")?.focus() },
-  { id: "reference-panel", label: "ABC reference", focus: () => byId("reference").focus() },
+  { id: "reference-panel", label: "ABC reference", title: "F1", focus: () => byId("reference").focus() },
 ]);
 
 // The caret stays where it is, so that one can read and type on.
@@ -25,7 +25,6 @@ function toggleReference() {
   unfold(byId(open ? "piece-panel" : "reference-panel"));
 }
 
-byId("show-reference").onclick = toggleReference;
 onFunctionKey("F1", toggleReference);
 onFunctionKey("F2", composer.nextEmptyBar);
 onFunctionKey("F8", (event) => composer.stepFinding(event.shiftKey ? -1 : 1));

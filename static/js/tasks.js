@@ -30,6 +30,17 @@
   // An answer to an older state of the form would undo a box that was ticked since.
   search.form.addEventListener("input", () => htmx.trigger(search.form, "htmx:abort"));
 
+  // Enter opens a lone match, such as that of a pasted id, and otherwise moves to the first.
+  let entered = false;
+  search.form.addEventListener("submit", () => (entered = document.activeElement === search));
+  search.form.addEventListener("input", () => (entered = false));
+  catalogue.addEventListener("htmx:afterSettle", () => {
+    const rows = entered ? catalogue.querySelectorAll(".task-title") : [];
+    entered = false;
+    rows[0]?.focus();
+    if (rows.length === 1) rows[0].click();
+  });
+
   let unfolded = [];
   let focused = null;
   catalogue.addEventListener("htmx:beforeSwap", () => {

@@ -113,9 +113,9 @@ def test_the_start_form_chooses_the_checks(client, task, sent, on):
     assert (read(client, url)["report"] is not None) == on == Episode.objects.get().saw_live_checks
 
 
-def test_the_checklist_names_sources_and_only_checks_that_exist(client, url):
+def test_the_checklist_has_no_remark_on_a_stated_value_and_names_only_checks_that_exist(client, url):
     lines = {line["field"]: line for line in client.get(f"{url}checklist/").json()["lines"]}
-    assert (lines["key"]["text"], lines["key"]["origin"]) == ("G major", "Brief")
+    assert (lines["key"]["text"], lines["key"]["remark"]) == ("G major", "")
     ids = {check["id"] for check in read(client, url)["report"]["checks"]}
     assert {id for line in lines.values() for id in line["checks"]} <= ids
 

@@ -51,6 +51,8 @@ def test_an_annotator_sees_values_and_sources_but_cannot_correct(client, task, a
         "row says 120, but the brief says 116",
     ):
         assert words in page
+    assert '<span class="badge warn">Inferred from the tag' in page
+    assert '<span class="muted small">From the brief' in page
     assert "Correct a value" not in page
     assert save(client, task, key="D major").status_code == 403
     assert client.post(f"/revisions/{task.revision_id}/constraints/1/undo/").status_code == 403

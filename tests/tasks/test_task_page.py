@@ -22,6 +22,17 @@ def test_the_brief_is_markdown_and_markup_stays_text(client, task):
     assert client.get("/tasks/nothing/").status_code == 404
 
 
+@pytest.mark.parametrize(
+    ("first_line", "times"), [("## Mend `walrus`", 0), ("Mend `walrus`", 1), ("## Bug: Mend `walrus`", 1)]
+)
+def test_a_heading_that_only_repeats_the_title_is_left_out(client, task, load, first_line, times):
+    load(rows.code_row("a", f"{first_line}\n\nIt sinks."))
+    text = client.get("/tasks/a/").text
+    assert "Mend walrus</h1>" in text and "It sinks." in text
+    assert text.count("<code>walrus</code>") == times
+    assert first_line in client.get("/tasks/a/?plain=1").text
+
+
 def test_hidden_material_is_on_no_page_of_any_revision(client, task, load):
     secret = "HIDDENMARKER"
     terminal = rows.terminal_row("b", files={"test.sh": secret, secret: ""})

@@ -51,7 +51,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         except ValidationError as error:
             form.add_error("username", error)
         else:
-            messages.success(request, f"Welcome, {person}. Batches has the work that is waiting for you.")
+            messages.success(request, f"Welcome, {person}.")
             return _enter(request, person)
     return render(request, "accounts/join.html", {"form": form, "invitation": invitation})
 

@@ -62,7 +62,7 @@ def live_checks(request: HttpRequest, episode: Episode) -> dict[str, Any]:
 @require_GET
 @json_view
 def checklist(request: HttpRequest, episode: Episode) -> dict[str, Any]:
-    shown = ("field", "label", "text", "origin", "checks")
+    shown = ("field", "label", "text", "remark", "checks")
     known = lines(composing.constraints_for(episode))
     return {"lines": [{name: getattr(line, name) for name in shown} for line in known]}
 

@@ -32,8 +32,8 @@ CHECKS = {
 QUALIFIERS = {"bars": ("bars_approximate",), "opening_bars": ("opening", "opening_instrument")}
 # From the least to the most in need of a reader's notice: a line shows the last that it rests on.
 ORIGINS: dict[Source, str] = {
-    "row": "Row",
-    "brief": "Brief",
+    "row": "From the dataset's row",
+    "brief": "From the brief",
     "tag": "Inferred from the tag",
     "llm": "Inferred by a model",
     "person": "Corrected",
@@ -51,6 +51,11 @@ class Line:
     @property
     def origin(self) -> str:
         return ORIGINS[self.source]
+
+    @property
+    def remark(self) -> str:
+        """The origin, unless the task states the value outright."""
+        return "" if self.source in ("row", "brief") else self.origin
 
     @property
     def inferred(self) -> bool:

@@ -3,7 +3,7 @@ from django.shortcuts import get_object_or_404, render
 
 from apps.accounts.access import signed_in
 from apps.episodes.models import State
-from apps.tasks import folders, history, splits
+from apps.tasks import folders, history, splits, titles
 from apps.tasks.browsing import LANGUAGES
 from apps.tasks.listing import describe
 from apps.tasks.models import Task, TaskRevision
@@ -47,6 +47,7 @@ def page(
         "task": task,
         "shown_revision": revision.pk,
         "brief": "" if halted else revision.spec.brief,
+        "body": "" if halted else titles.below_title(revision.spec.brief, task.title),
         "constraints": None if halted else panel.of(revision, form),
         "halted": halted,
         "facts": {label: value for label, value in facts.items() if value},
