@@ -34,8 +34,8 @@ export function drawCounts(files) {
 
 function drawFile(file, open, actions) {
   const fold = h(
-    "details.diff-file",
-    { open, "data-path": file.path },
+    "details",
+    { open },
     h(
       "summary",
       {},
@@ -43,7 +43,6 @@ function drawFile(file, open, actions) {
       file.status !== "modified" && h(`span.badge.${file.status === "added" ? "good" : "bad"}`, {}, file.status),
       h("span.grow"),
       file.added + file.removed > 0 && drawCounts([file]),
-      actions(file),
     ),
     file.note ? h("p.diff-note", {}, file.note) : null,
   );
@@ -52,18 +51,20 @@ function drawFile(file, open, actions) {
   };
   fold.addEventListener("toggle", drawOnce);
   drawOnce();
-  return fold;
+  // Beside the summary, which is itself a button and so can hold none.
+  const buttons = actions && h("div.diff-actions", {}, actions(file));
+  return h("div.diff-file", { "data-path": file.path }, fold, buttons);
 }
 
 const drawnFrom = new WeakMap();
 
 /** Files that have not changed since the last call keep their element, and so their fold and selection. */
-export function drawDiff(container, { files, more }, actions = () => null) {
+export function drawDiff(container, { files, more }, actions = null) {
   const old = new Map([...container.children].map((element) => [drawnFrom.get(element), element]));
   let room = LINES_OPEN_AT_FIRST;
   const elements = files.map((file) => {
     const [source, size] = [JSON.stringify(file), file.diff.split("\n").length];
-    const open = size <= room;
+    const open = size <= room && file.path !== container.dataset.folded;
     if (open) room -= size;
     const element = old.get(source) ?? drawFile(file, open, actions);
     drawnFrom.set(element, source);

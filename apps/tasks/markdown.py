@@ -22,7 +22,11 @@ _CLEANER = nh3.Cleaner(
         *("details", "summary", "kbd", "sub", "sup"),
     },
     attributes={"a": {"href", "title"}, "ol": {"start"}},
-    set_tag_attribute_values={"a": {"target": "_blank"}, "details": {"open": ""}},
+    set_tag_attribute_values={
+        "a": {"target": "_blank"},
+        "details": {"open": ""},
+        **{name: {"tabindex": "0"} for name in ("pre", "table")},  # wide ones scroll, by the keyboard too
+    },
     url_schemes={"http", "https", "mailto"},
     url_relative="deny",
     link_rel="noopener noreferrer nofollow",
@@ -69,7 +73,7 @@ if _PARSER.linkify:
 
 def render(text: str) -> SafeString:
     if len(text) > MAX_CHARACTERS:
-        return format_html("<pre>{}</pre>", text)
+        return format_html('<pre tabindex="0">{}</pre>', text)
     lower = text.lower()
     names = ("details", "summary", "kbd", "sub", "sup")
     paired = {name for name in names if lower.count(f"</{name}>") == len(re.findall(f"<{name}[ >]", lower))}

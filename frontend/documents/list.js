@@ -6,13 +6,6 @@ import { recall, remember } from "../memory.js";
 const collator = new Intl.Collator(["en", "zh"], { numeric: true });
 const inOrder = (a, b) => (b.kind === "folder") - (a.kind === "folder") || collator.compare(a.path, b.path);
 
-/** A long name loses its middle, since names tend to differ at the end: "…_v2.xlsx". */
-export function shortened(name) {
-  const characters = [...name];
-  const tail = characters.splice(-8).join("");
-  return h("span.shortened", {}, h("span", {}, characters.join("")), h("span", {}, tail));
-}
-
 export class DocumentList {
   #listing = null;
   #closed = new Set(recall("closed-folders"));
@@ -67,7 +60,7 @@ export class DocumentList {
   }
 
   #items() {
-    return [...this.element.querySelectorAll("[role=treeitem]")];
+    return [...this.element.querySelectorAll("[role=treeitem]:not([aria-disabled])")];
   }
 
   #item(path) {
@@ -82,7 +75,7 @@ export class DocumentList {
         this.#row(entry, level),
         ...(this.#closed.has(entry.path) ? [] : rows(entry.path, level + 1)),
       ]);
-    const note = (text) => h("p.muted.small", { role: "none" }, text);
+    const note = (text) => h("p.muted.small", { role: "treeitem", "aria-disabled": "true" }, text);
     const hadFocus = this.element.contains(document.activeElement);
     fill(
       this.element,
@@ -116,7 +109,7 @@ export class DocumentList {
         target.tabIndex = 0;
       },
     };
-    return h("div", attributes, shortened(nameOf(path)));
+    return h("div", attributes, nameOf(path));
   }
 
   #toggle(path) {

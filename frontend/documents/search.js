@@ -3,7 +3,6 @@ import { get, ignoreRefusal } from "../api.js";
 import { byId, fill, h, setText } from "../dom.js";
 import { oneAtATime } from "../files/pacing.js";
 import { nameOf, plural } from "../format.js";
-import { shortened } from "./list.js";
 
 const PAUSE_MS = 250;
 const SHOWN_AT_FIRST = 5;
@@ -133,7 +132,7 @@ export class DocumentSearch {
     return h(
       "section",
       { "aria-label": path },
-      h("h3", { title: path }, shortened(nameOf(path)), count > 0 && h("span.badge", {}, count.toLocaleString("en"))),
+      h("h3", { title: path }, nameOf(path), count > 0 && h("span.badge", {}, count.toLocaleString("en"))),
       count ? buttons : button(undefined, "The name matches."),
       rest.length > 0 && h("details", {}, h("summary", {}, "More"), rest, cut && h("p.muted", {}, cut)),
     );

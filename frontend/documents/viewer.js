@@ -2,7 +2,6 @@
 // and downloadUrl(path). Each kind of view takes its outline and a context, and returns {element, place()}.
 import { fill, h } from "../dom.js";
 import { nameOf } from "../format.js";
-import { shortened } from "./list.js";
 import { highlight } from "./marks.js";
 import { pagesView } from "./pages.js";
 import { htmlView, imageView, linesView } from "./plain.js";
@@ -10,6 +9,13 @@ import { sheetsView } from "./sheets.js";
 
 const VIEWS = { sheets: sheetsView, html: htmlView, lines: linesView, pages: pagesView, image: imageView };
 const LASTING = ["no_preview", "too_large", "not_a_file"];
+
+/** A long name loses its middle, since names tend to differ at the end: "…_v2.xlsx". */
+function shortened(name) {
+  const characters = [...name];
+  const tail = characters.splice(-8).join("");
+  return h("span.shortened", {}, h("span", {}, characters.join("")), h("span", {}, tail));
+}
 
 export class Viewer {
   path = null;

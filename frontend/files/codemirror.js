@@ -84,7 +84,7 @@ export function createState(path, text) {
       common,
       language.of([]),
       indentUnit.of(indentOf(path, text)),
-      EditorView.contentAttributes.of({ "aria-label": `Text of ${path}` }),
+      EditorView.contentAttributes.of({ "aria-label": `Text of ${path}`, tabindex: "0" }),
       prose ? EditorView.lineWrapping : [],
     ],
   });

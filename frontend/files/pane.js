@@ -64,10 +64,16 @@ export function filesPane() {
     reveal(path);
   });
   byId("refresh-files").onclick = refresh.now;
-  wireFinder(open);
+  wireFinder(
+    reporting(async (path) => {
+      await editor.open(path);
+      if (!path.startsWith("/")) await tree.show(path);
+    }),
+  );
   wireUploads(byId("files"), { currentFolder: () => tree.folder, onUploaded: reveal });
 
   episode.on("reverted", refresh.now);
+  episode.on("refused", refresh.now); // what was asked for during the grading went unanswered
   episode.on("returned", refresh.soon);
   episode.on("connection", refresh.soon);
   addEventListener("focus", refresh.soon);
@@ -81,6 +87,7 @@ export function filesPane() {
     show() {
       tree.setShown(true);
       editor.setShown(true);
+      fill(byId("changes"), h("p.empty", {}, "Comparing the files…"));
       looked = false;
       refresh.soon();
     },

@@ -48,6 +48,14 @@ export class Tree {
     for (let folder = folderOf(path); folder; folder = folderOf(folder)) this.#expanded.add(folder);
   }
 
+  /** Opens the folders above a file, and scrolls to it. */
+  async show(path) {
+    this.expandTo(path);
+    const row = () => this.#items().find((item) => item.dataset.path === path);
+    if (!row()) await this.refresh();
+    row()?.scrollIntoView({ block: "nearest" });
+  }
+
   async refresh(folder = "") {
     try {
       this.#listings.set(folder, await get("files/", { path: folder }));
@@ -92,13 +100,15 @@ export class Tree {
 
   #drawRow({ entry, level, expanded, change, note }) {
     const style = `--level: ${level}`;
-    if (note) return h("div.tree-note", { style, role: "none" }, note);
+    if (note) return h("div.tree-note", { style, role: "treeitem", "aria-disabled": "true", "aria-level": level }, note);
+    const meaning = change && (LETTERS[change] ? change : "has changes");
     const attributes = {
       style,
       role: "treeitem",
       tabindex: -1,
       title: entry.path + (entry.link ? " (link)" : ""),
       "aria-label": entry.name,
+      "aria-description": meaning,
       "aria-level": level,
       "aria-expanded": expanded === null ? null : String(expanded),
       "aria-selected": String(entry.path === this.#openPath),
@@ -112,12 +122,12 @@ export class Tree {
         target.tabIndex = 0;
       },
     };
-    const mark = change && h("span.mark", { title: LETTERS[change] ? change : "has changes" }, LETTERS[change] ?? "•");
+    const mark = change && h("span.mark", { title: meaning, "data-letter": LETTERS[change] ?? "•" });
     return h("div.tree-row", attributes, h("span.grow.truncate", {}, entry.name, entry.link && " ↗"), mark);
   }
 
   #items() {
-    return [...this.#element.querySelectorAll("[role=treeitem]")];
+    return [...this.#element.querySelectorAll(".tree-row")];
   }
 
   async #activate({ kind, path }) {

@@ -54,7 +54,7 @@ export function drawTools(list, systems, query, current, onChoose) {
         system === current?.system && tool.name === current.tool,
         { title: `${tool.name}\n${tool.description ?? ""}`, onclick: () => onChoose({ system, tool: tool.name }) },
         h("span.grow.truncate", {}, tool.name),
-        dryRunOf(tool)?.default === true && h("span.badge.warn", { title: "A dry run by default" }, "dry"),
+        dryRunOf(tool)?.default === true && h("span.badge.warn", { title: "It writes nothing until dry_run is false" }, "dry run"),
       );
     const heading = [h("span.grow.truncate", {}, system), h("span.muted.number", {}, String(tools.length))];
     const summary = h("summary", { "data-key": system, tabindex: -1, title: system, onclick }, heading);
@@ -82,7 +82,7 @@ export function drawHistory(list, link, current, onChoose) {
       h("span.muted.number", {}, String(call.number)),
       h("span.grow.truncate", {}, call.tool),
       call.is_error && h("span.badge.bad", {}, "error"),
-      !call.is_error && isDryRun(link.tool(call.system, call.tool), call.arguments) && h("span.badge.warn", {}, "dry"),
+      !call.is_error && isDryRun(link.tool(call.system, call.tool), call.arguments) && h("span.badge.warn", {}, "dry run"),
       call.truncated && h("span.badge.warn", {}, "cut"),
       call.via !== "console" && h("span.badge", {}, call.via),
       h(

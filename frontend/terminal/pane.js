@@ -25,7 +25,6 @@ export function terminalsPane({ onOutput, onLeave }) {
   const [pane, strip, screens] = [byId("terminals"), byId("terminal-tabs"), byId("screens")];
   const connections = new Map();
   let wanted = recall("terminal") ?? MAIN;
-  let state;
   let shown = false;
   let focusWhenOpen = false;
   const current = () => connections.get(wanted) ?? [...connections.values()].at(-1);
@@ -57,12 +56,9 @@ export function terminalsPane({ onOutput, onLeave }) {
   }
 
   function follow() {
-    const refused = state === "submitting" && episode.active;
-    state = episode.status.state;
     // Building a screen takes a while, and so does starting the sandbox.
-    if (state === "starting" && !connections.size) open(MAIN);
+    if (episode.status.state === "starting" && !connections.size) open(MAIN);
     if (!shown || !episode.active) return;
-    if (refused) current()?.terminal.focus();
     const { terminals } = episode.status;
     const gone = [...connections.keys()].filter((number) => !terminals.includes(number));
     const added = terminals.filter((number) => !connections.has(number));

@@ -3,7 +3,7 @@ import { ignoreRefusal, reporting } from "../api.js";
 import { ask } from "./dialogs.js";
 import { episode } from "./episode.js";
 
-const FINAL = "Your work is frozen as it is now and graded. Once it has a grade, the episode is over.";
+const FINAL = "Your work is graded as it is now, and the episode ends.";
 
 export async function confirmRevert(paths) {
   const sure = await ask({

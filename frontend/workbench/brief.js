@@ -5,7 +5,15 @@ import { episode } from "./episode.js";
 
 const PROMPT_FIRST_MS = 120; // a new sandbox's terminal is being connected, and this request would hold it up
 
+/** A family's rules are the same for every task, so whoever folds them away has read them. */
+function keepRulesFolded(rules) {
+  const key = `rules:${rules.dataset.family}`;
+  rules.open = localStorage.getItem(key) !== "folded";
+  rules.ontoggle = () => localStorage.setItem(key, rules.open ? "open" : "folded");
+}
+
 export function briefPane() {
+  if (byId("rules")) keepRulesFolded(byId("rules"));
   const [brief, scroller] = [byId("brief"), byId("brief-scroller")];
   let turn = 0;
   let scrolled = 0;

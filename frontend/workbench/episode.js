@@ -1,4 +1,4 @@
-// The episode's status as the server last gave it. Emits "status", "connection", "reverted" and "returned".
+// The episode's status as the server last gave it. Emits "status", "connection", "refused", "reverted" and "returned".
 import { backOff, get, ignoreRefusal, post, socket } from "../api.js";
 import { byId } from "../dom.js";
 
@@ -48,10 +48,12 @@ class Episode extends EventTarget {
   }
 
   #take(status) {
+    const refused = this.status.state === "submitting" && status.state === "active";
     if (status.state !== this.status.state) this.#stateChanges++;
     this.status = status;
     this.#heardAt = performance.now();
     this.dispatchEvent(new Event("status"));
+    if (refused) this.dispatchEvent(new Event("refused"));
   }
 
   #setConnection(connection) {

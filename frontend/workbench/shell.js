@@ -13,6 +13,7 @@ import { briefPane } from "./brief.js";
 import { showCovers } from "./covers.js";
 import { watchDeadline } from "./deadline.js";
 import { episode } from "./episode.js";
+import { handFocusBack } from "./focus.js";
 import { showHeader } from "./header.js";
 import { wireKeys } from "./keys.js";
 import { wireMenus } from "./menus.js";
@@ -43,6 +44,7 @@ export function startWorkbench(familyPanes) {
   showHeader();
   showCovers();
   showBanners();
+  handFocusBack();
   watchDeadline(panes);
   wireActions(panes, keepNotes());
   wireSplitters();

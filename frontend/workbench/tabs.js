@@ -15,13 +15,15 @@ export function drawTabs(strip, tabs, selectedKey) {
       role: "tab",
       "aria-selected": String(selected),
       tabindex: selected ? 0 : -1,
+      "aria-keyshortcuts": tab.close ? "Delete" : null,
       title: tab.title,
     };
     return h(
       "div.tab",
       { role: "presentation", onauxclick: (event) => void (event.button === 1 && tab.close?.()) },
       h("button", { ...attributes, onclick: () => void tab.select(true), onkeydown }, tab.label, tab.mark),
-      tab.close && h("button.close", { "aria-label": `Close ${tab.title}`, tabindex: -1, onclick: tab.close }, "×"),
+      // For the pointer only: a tab list may hold nothing but tabs.
+      tab.close && h("span.close", { "aria-hidden": "true", title: `Close ${tab.title}`, onclick: tab.close }, "×"),
     );
   };
   fill(strip, tabs.map(draw));

@@ -23,6 +23,10 @@ def problems_in_every_tab(page):
 @pytest.mark.parametrize(("task", "kind"), [(CODE, Workbench), (TERMINAL, Workbench), (folders.ID, Desk)])
 def test_no_workbench_has_a_serious_accessibility_problem(start, page, task, kind):
     bench = start(task, kind)
+    if task == CODE:  # a tab that can be closed, and a change with its buttons
+        bench.run("echo more >> README.md")
+        bench.open("README.md")
+        expect(page.locator(".diff-actions")).to_be_attached()
     found = problems_in_every_tab(page)
     bench.button("Give up").click()
     expect(bench.dialog).to_be_visible()
@@ -37,6 +41,6 @@ def test_the_composer_has_no_serious_accessibility_problem(site, sign_in, page):
     page.locator(".task-title").first.click()
     page.get_by_role("button", name="Start").click()
     Workbench(page).editor.fill(TUNE)
-    expect(page.locator(".abcjs-note").first).to_be_visible()
+    expect(page.locator(".abcjs-notehead").first).to_be_visible()
     found = problems_in_every_tab(page)
     assert not found, "\n".join(found)

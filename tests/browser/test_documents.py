@@ -17,7 +17,7 @@ def workbench(site, page, sign_in):
     sign_in()
     page.goto(f"{site.url}/tasks/{TASK}/")
     page.get_by_role("button", name="Start").click()
-    expect(page.get_by_role("treeitem").first).to_be_visible()
+    expect(page.get_by_role("treeitem", disabled=False).first).to_be_visible()
     token = next(each["value"] for each in page.context.cookies() if each["name"] == "mimo_csrf")
 
     def post(route, **options):

@@ -4,12 +4,13 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.workbench import CODE, FAULTY, TERMINAL, Workbench, solution
+from tests.browser.workbench import CODE, FAULTY, MARKED, TERMINAL, Workbench, solution
 from tests.support.needs import ROOT
 
 
 def test_a_fix_made_in_the_terminal_across_a_reload_earns_1_and_a_wrong_fix_0(site, page, sign_in):
     sign_in()
+    page.get_by_role("link", name="Tasks", exact=True).click()
     page.get_by_role("searchbox").press_sequentially("table of contents")
     expect(page.locator("#task-count")).to_have_text("1 task")
     page.get_by_role("link", name="Table of contents links break").click()
@@ -50,6 +51,27 @@ def test_a_terminal_task_is_solved_and_a_double_click_submits_once(start, page):
     bench.dialog.get_by_role("button", name="Submit").dblclick()
     bench.expect_result("Reward 1")
     expect(page.get_by_text("The work was frozen and submitted")).to_have_count(1)
+
+
+@pytest.mark.full
+def test_the_keyboard_keeps_its_place_through_a_refusal_and_folded_rules_stay_folded(start, page):
+    bench, keys = start(MARKED), page.keyboard
+    page.get_by_text("Rules", exact=True).click()
+    bench.run("touch tests/test_more.py")
+    bench.reload()
+    expect(page.locator("#rules")).not_to_have_attribute("open", "")
+
+    bench.open("inkwell/slugs.py")
+    expect(bench.entry("slugs.py")).to_be_in_viewport()
+    bench.submit()
+    expect(page.locator("#refusal")).to_be_focused()
+    keys.press("Shift+F6")
+    keys.press("F6")
+    expect(bench.button("Revert these files")).to_be_focused()
+    keys.press("Enter")
+    bench.answer("Revert")
+    expect(page.locator("#refusal")).to_be_hidden()
+    expect(bench.editor).to_be_focused()
 
 
 @pytest.mark.full

@@ -157,10 +157,10 @@ def test_each_terminal_tab_is_a_shell_of_its_own(bench, page):
     bench.ready().run('test -z "$place" && place=second')
     bench.reload()
     bench.run("test $place = second")
-    bench.button("Close Terminal 2").click()
+    page.get_by_title("Close Terminal 2").click()
     expect(bench.tab("Terminal 2")).to_have_count(0)
     bench.run("test $place = first")
-    expect(bench.button("Close Terminal 1")).to_have_count(0)
+    expect(page.get_by_title("Close Terminal 1")).to_have_count(0)
 
 
 @pytest.mark.full
