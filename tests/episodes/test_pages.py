@@ -1,4 +1,5 @@
 import gzip
+import html
 import re
 
 import pytest
@@ -130,6 +131,25 @@ def test_the_workbench_holds_the_rules_and_not_the_brief(client, task, annotator
     page = read(client, annotator, make_episode(task, annotator, State.ACTIVE))
     assert 'id="rules"' in page
     assert "The carry is dropped" not in page
+
+
+@pytest.mark.parametrize(("reason", "listed"), [("The tests failed.", False), ("It timed out.", True)])
+def test_a_lone_check_is_listed_only_if_it_adds_to_the_summary(client, task, annotator, reason, listed):
+    episode = graded(task, annotator)
+    Verdict.objects.create(grade=episode.grade, item_id="tests", score=0, weight=1, detail=reason)
+    page = read(client, annotator, episode)
+    assert page.count(reason) == 1
+    assert ("<th>Check</th>" in page) == listed
+
+
+def test_the_next_random_task_is_one_that_i_can_read(client, task, annotator):
+    rows.make_task(rows.spec_of(rows.code_row("chinese", "两个数相加的结果不对，请修复。")))
+    page = read(client, annotator, graded(task, annotator))
+    address = html.unescape(re.search(r'href="([^"]+)">Next random task', page)[1])
+    assert client.get(address).url == task.get_absolute_url()
+    annotator.languages = ["en", "zh"]
+    annotator.save()
+    assert "language=zh" in read(client, annotator, graded(task, annotator))
 
 
 def test_an_episode_is_not_found_by_anybody_else(client, task, annotator, lead):

@@ -14,3 +14,9 @@ def test_saves_of_one_file_in_a_row_are_one_entry_with_all_their_changes():
         ("Wrote answer.md", "+d"),
         ("Paused", ""),
     ]
+
+
+def test_a_command_is_set_apart_and_stays_text():
+    typed = Event(kind="typed", data={"terminal": 1, "line": "cat <b> (x)", "exit_code": 0})
+    [entry] = entries([typed])
+    assert entry.marked_up == "Ran <code>cat &lt;b&gt; (x)</code> (terminal 1, exit code 0)"

@@ -62,7 +62,7 @@ def test_a_persons_episode_replays_to_the_same_files_and_grade(play, tmp_path, c
     assert exported(copy)["steps"] == trajectory["steps"]
 
     client.force_login(annotator)
-    assert "Ran cd docs (terminal 1, exit code 0)" in client.get(episode.get_absolute_url()).text
+    assert "Ran <code>cd docs</code> (terminal 1, exit code 0)" in client.get(episode.get_absolute_url()).text
 
 
 @pytest.mark.full

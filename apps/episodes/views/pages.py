@@ -7,6 +7,7 @@ from django.core.paginator import Paginator
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.http import urlencode
 from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
@@ -79,8 +80,10 @@ def result_context(request: HttpRequest, episode: Episode) -> dict[str, Any]:
 
 
 def _result(request: HttpRequest, episode: Episode) -> HttpResponse:
+    languages = sorted({*signed_in(request).languages, episode.task.language})
     context = {
         **result_context(request, episode),
+        "similar_tasks": urlencode({"family": episode.task.family, "language": languages}, doseq=True),
         "episode_url": episode.get_absolute_url(),
         "has_judge": endpoints.configured() is not None,
         "has_rubric": revealing.has_rubric(episode),

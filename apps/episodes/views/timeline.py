@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import Any
 
 from django.template.defaultfilters import capfirst, filesizeformat, truncatechars
+from django.utils.html import format_html
 
 from apps.episodes.models import Event
 from apps.episodes.templatetags.episodes import UNGRADED, clock, reward
@@ -43,6 +44,15 @@ class Entry:
     event: Event
     words: str
     detail: str  # folded away
+
+    @property
+    def marked_up(self) -> str:
+        """The words, with a command set apart from those around it."""
+        data = self.event.data
+        command = data.get("arguments", {}).get("command") if self.event.kind == "tool" else data.get("line")
+        if isinstance(command, str) and command and self.words.startswith(ran := f"Ran {command} ("):
+            return format_html("Ran <code>{}</code> ({}", command, self.words.removeprefix(ran))
+        return self.words
 
 
 def entries(events: Iterable[Event]) -> Iterator[Entry]:
