@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from django.urls import reverse
 
 from apps.accounts.models import User
-from apps.home.steps import Step, counted
+from apps.home.steps import Step
 from apps.lab.models import Finding, TaskAudit
+from apps.plurals import counted
 from apps.tasks import decisions
 from apps.tasks.models import Standing
 

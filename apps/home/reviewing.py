@@ -6,7 +6,8 @@ from django.urls import reverse
 
 from apps.accounts.models import User
 from apps.grading.models import UNREAL
-from apps.home.steps import SHOWN, Step, counted
+from apps.home.steps import SHOWN, Step
+from apps.plurals import counted
 from apps.reviews import disputes, queues, serving
 from apps.reviews.models import Queue, Vote
 

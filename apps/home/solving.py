@@ -8,7 +8,8 @@ from django.urls import reverse
 from apps.accounts.models import User
 from apps.episodes import assessing
 from apps.episodes.models import Episode
-from apps.home.steps import SHOWN, Step, counted
+from apps.home.steps import SHOWN, Step
+from apps.plurals import counted
 from apps.reviews.batches import offering
 from apps.reviews.models import Batch
 from apps.tasks.models import Task

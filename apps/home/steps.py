@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-from django.template.defaultfilters import pluralize
-
 SHOWN = 3  # of each kind, such as open episodes; their own lists have the rest
 
 
@@ -16,7 +14,3 @@ class Step:
     posts: bool = False
     language: str = ""  # of the title, where that is a task's
     page: str = ""  # where the title leads, if the action is not to open it
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{pluralize(number)}"

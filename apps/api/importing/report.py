@@ -2,10 +2,10 @@
 
 from collections import Counter
 
-from django.template.defaultfilters import pluralize
 from pydantic import BaseModel
 
 from apps.grading.models import Grade
+from apps.plurals import counted
 
 MAX_LISTED = 1000
 UNGRADED = {"pending": "awaiting a verdict", "rejected": "not gradable", "fault": "with a grader fault"}
@@ -42,12 +42,12 @@ class Report(BaseModel):
         parts = [
             f"{self.added:,} added",
             f"{self.already_there:,} already there",
-            _count(self.bad, "bad line"),
+            counted(self.bad, "bad line"),
         ]
         if self.untried:
             parts.append(f"{self.untried:,} to try again")
         if self.unreadable:
-            parts.append(_count(self.unreadable, "unreadable file"))
+            parts.append(counted(self.unreadable, "unreadable file"))
         return ", ".join(parts)
 
     @property
@@ -68,8 +68,4 @@ class Report(BaseModel):
     def grading(self) -> str:
         found = ((self.statuses[status], UNGRADED.get(status, status)) for status in Grade.Status.values)
         counts = ", ".join(f"{count:,} {words}" for count, words in found if count)
-        return counts and f"Of {_count(self.statuses.total(), 'submission')}: {counts}"
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{pluralize(number)}"
+        return counts and f"Of {counted(self.statuses.total(), 'submission')}: {counts}"

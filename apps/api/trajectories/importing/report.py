@@ -1,8 +1,7 @@
 """What an import of trajectories did."""
 
-from django.template.defaultfilters import pluralize
-
 from apps.api.importing import report
+from apps.plurals import counted
 
 
 class Report(report.Report):
@@ -25,5 +24,5 @@ class Report(report.Report):
     @property
     def remarks(self) -> list[str]:
         count = self.ungradable
-        unread = f"{count:,} episode{pluralize(count)} can be read but not graded. Each one's page says why."
+        unread = f"{counted(count, 'episode')} can be read but not graded. Each one's page says why."
         return [*self.notes, unread] if count else self.notes
