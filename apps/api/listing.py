@@ -27,7 +27,7 @@ class Filters(forms.Form):
     task = forms.CharField(required=False, label="Task id")
     author = forms.CharField(required=False)
     family = forms.ChoiceField(required=False, choices=ANY + Family.choices)
-    origin = forms.ChoiceField(required=False, choices=[("", "Any but examples"), *Origin.choices])
+    origin = forms.ChoiceField(required=False, choices=[("", "No examples"), *Origin.choices])
     status = forms.ChoiceField(
         required=False, choices=[*ANY, *Grade.Status.choices, (UNGRADED, "No grade yet")]
     )
