@@ -68,6 +68,13 @@ def recent_failures() -> list[Mishap]:
     of_grades = faults.order_by("-pk").values_list(
         "created_at", "submission__task", "job__engine", "summary", "pk"
     )
-    found = [Mishap(at, kind.replace("_", " "), *rest) for at, kind, *rest in of_jobs[:FAILURES_SHOWN] if at]
-    found += [Mishap(at, f"grade {task}", *rest) for at, task, *rest in of_grades[:FAILURES_SHOWN]]
+    found = [
+        Mishap(at, kind.replace("_", " "), engine, error)
+        for at, kind, engine, error in of_jobs[:FAILURES_SHOWN]
+        if at
+    ]
+    found += [
+        Mishap(at, f"grade {task}", engine, summary, pk)
+        for at, task, engine, summary, pk in of_grades[:FAILURES_SHOWN]
+    ]
     return sorted(found, key=lambda mishap: mishap.at, reverse=True)[:FAILURES_SHOWN]
