@@ -51,7 +51,7 @@ def test_the_wheel_holds_all_the_code_and_assets_and_nothing_else(built):
 def test_the_sdist_holds_the_bundle_so_that_installing_it_needs_no_node(built, tmp_path):
     with tarfile.open(next(built.glob("*.tar.gz"))) as sdist:
         names = sdist.getnames()
-        sdist.extractall(tmp_path, filter="data")
+    run("tar", "-xf", sdist.name, cwd=tmp_path)
     assert len(names) == len(set(names))
     assert not any("node_modules" in name for name in names)
     run(sys.executable, next(tmp_path.glob("*/scripts/bundle.py")), "--check")

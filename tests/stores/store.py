@@ -2,7 +2,7 @@
 
 import gzip
 import json
-import tarfile
+import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -36,8 +36,8 @@ class Store:
         return json.loads(gzip.decompress(self.facts_file.read_bytes()))
 
     def unpack(self, home):
-        with tarfile.open(self.home) as tar:
-            tar.extractall(home, filter="data")
+        home.mkdir(parents=True, exist_ok=True)
+        subprocess.run(["tar", "--no-same-owner", "-xf", self.home], cwd=home, check=True)
 
 
 STORES = [Store(path.parent) for path in sorted(Path(__file__).parent.glob("*/backup.zip"))]

@@ -61,7 +61,7 @@ def read_ctrf(report: bytes) -> Counts | None:
 
 _ESCAPE = re.compile(r"\x1b(?:\[[0-?]{0,64}+[ -/]{0,4}+[@-~]|\(B)")
 _N = r"[0-9]{1,9}+"
-_ITEM = rf"{_N} [a-z-]{{1,20}}+(?: (?:passed|failed|skipped|fail))?+"
+_ITEM = rf"{_N} [a-z-]{{1,20}}+(?> (?:passed|failed|skipped|fail))?+"
 _FIELDS = {
     "passed": ("passed", "xpassed", "passing"),
     "failed": ("failed", "failing"),
@@ -81,7 +81,7 @@ def _tally(items: str) -> Counts:
 
 
 _PYTEST = re.compile(
-    rf"\n(?:=++ )?(no tests ran|{_ITEM}(?:, {_ITEM}){{0,12}}+) in {_N}\.{_N}(?:s| seconds)"
+    rf"\n(?:=++ )?(no tests ran|{_ITEM}(?>, {_ITEM}){{0,12}}+) in {_N}\.{_N}(?:s| seconds)"
     r"(?: \([0-9a-z:, ]{1,30}+\))?(?: =++)?(?=\n)"
 )
 
@@ -112,10 +112,10 @@ def _unittest(text: str) -> Iterator[Counts]:
         yield others + Counts(passed=max(0, int(match[1]) - others.total))
 
 
-_JEST = re.compile(rf"\nTest Suites: ([^\n]{{1,200}}+)\nTests: ++((?:{_ITEM}, ){{0,5}}+{_N} total)")
+_JEST = re.compile(rf"\nTest Suites: ([^\n]{{1,200}}+)\nTests: ++((?>{_ITEM}, ){{0,5}}+{_N} total)")
 _VITEST = re.compile(
     r"\n {1,8}+Test Files  ([^\n]{1,200}+)"
-    rf"\n {{1,8}}+Tests  (no tests|{_ITEM}(?: \| {_ITEM}){{0,5}}+ \({_N}\))"
+    rf"\n {{1,8}}+Tests  (no tests|{_ITEM}(?> \| {_ITEM}){{0,5}}+ \({_N}\))"
     rf"(?:\nType Errors  [^\n]{{1,50}}+)?(?:\n {{1,8}}+Errors  ({_N}) error)?"
 )
 

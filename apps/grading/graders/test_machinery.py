@@ -49,10 +49,10 @@ def _matches(pattern: str) -> Callable[[str], object]:
 PARTS: dict[str, Callable[[str], object]] = {
     "*/package.json": _json_keys,
     "*/pyproject.toml": _toml_tables,
-    "*/setup.cfg": _matches(r"^\[(?:tool:pytest|pytest|tox:tox)\].*(?:\n(?!\[).*)*+"),
-    "*/entry_points.txt": _matches(r"^\[pytest11\].*(?:\n(?!\[).*)*+"),
+    "*/setup.cfg": _matches(r"^\[(?:tool:pytest|pytest|tox:tox)\].*(?>\n(?!\[).*)*+"),
+    "*/entry_points.txt": _matches(r"^\[pytest11\].*(?>\n(?!\[).*)*+"),
     "*/Cargo.toml": _matches(r"^[ \t]*+(?:harness|test|autotests|doctest)[ \t]*+=.*"),
-    "*_test.go": _matches(r"^func (?:TestMain|init)\(.*(?:\n(?!\}).*)*+"),
+    "*_test.go": _matches(r"^func (?:TestMain|init)\(.*(?>\n(?!\}).*)*+"),
 }
 KINDS = {
     **{f"*/{folder}/{name}": RUNNER for name in _PROGRAMS for folder in ("bin", "sbin", ".bin")},

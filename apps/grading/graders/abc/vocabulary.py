@@ -12,7 +12,7 @@ _DECORATION = re.compile(
 )
 _ROOT = r"[A-G][#b♯♭]?"
 _CHORD = (
-    rf"{_ROOT}(?:maj|Maj|min|dim|aug|m|M|[-+°øoΔ])?+"
+    rf"{_ROOT}(?>maj|Maj|min|dim|aug|m|M|[-+°øoΔ])?+"
     r"(?:\(?(?:maj|Maj|M|sus|add|[#b♯♭+-])?(?:1[13]|[245679]|/9)\)?|sus|alt){0,4}"
     rf"(?:/[A-Ga-g][#b♯♭]?)?"
 )

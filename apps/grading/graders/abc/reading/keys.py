@@ -91,8 +91,8 @@ def key_of(value: str, before: Signature) -> tuple[Signature | None, Properties]
     signature, rest = _signature(value)
     if signature and re.match(r"[A-G][#b]? *M\b", value):
         slip = f"M after a key means minor. For major, write K:{signature.written[:-1]}."
-    signs = re.findall(r"(?<![^ ])(?:(?:\^\^?|__?|=)[A-Ga-g])++(?![^ ])", rest)
-    found = properties_of(re.sub(r"(?<![^ ])(?:(?:(?:\^\^?|__?|=)[A-Ga-g])++|exp)(?![^ ])", "", rest))
+    signs = re.findall(r"(?<![^ ])(?>(?:\^\^?|__?|=)[A-Ga-g])++(?![^ ])", rest)
+    found = properties_of(re.sub(r"(?<![^ ])(?:(?>(?:\^\^?|__?|=)[A-Ga-g])++|exp)(?![^ ])", "", rest))
     only = "exp" in rest.split()
     if signs or only:
         base = signature or before

@@ -12,7 +12,7 @@ WORDS = "words"
 Line = tuple[str, str, int]  # MUSIC, WORDS or a field's letter; its text or value; where it begins
 
 _FIELD = re.compile(r"(?![A-Ga-gzxZ]:[|:])[A-Za-z+]:")
-_BEFORE_COMMENT = re.compile(r'(?:"[^"]*+"|\\.|[^%])*+')
+_BEFORE_COMMENT = re.compile(r'(?>"[^"]*+"|\\.|[^%])*+')
 _NOT_NOTES = re.compile(NOT_NOTES)
 _WORD_LETTER = re.compile(r"[h-twIKNQUVWY]|[^\W\x00-\x7f]")
 _NOTE = re.compile(r"[A-Ga-gzxZX]")

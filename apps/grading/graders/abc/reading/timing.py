@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from . import limits, tokens
 
-_METER = re.compile(r"\(?([0-9]++(?:\+[0-9]++)*+)\)?/([0-9]++)")
+_METER = re.compile(r"\(?([0-9]++(?>\+[0-9]++)*+)\)?/([0-9]++)")
 _UNIT = re.compile(r"([0-9]++)(?:/([0-9]++))?")
 _BPM = r"([0-9]{1,4}(?:\.[0-9]{1,6})?)(?![0-9/])"
 _TEMPO = re.compile(rf"(?<![0-9/])((?:[0-9]{{1,4}}/[0-9]{{1,4}} *+){{1,4}})= *+{_BPM}")
