@@ -111,3 +111,10 @@ def test_guidelines_are_safe_markdown_on_the_page_and_in_the_workbench(client, l
     client.force_login(annotator)
     for url in (batch.get_absolute_url(), next_episode(batch, annotator).get_absolute_url()):
         assert "<strong>Alone</strong>, please &lt;script&gt;" in client.get(url).text
+
+
+def test_the_preview_warns_of_samples_since_their_solutions_are_public(create):
+    tunes(2)
+    assert "sample task" not in create(source="filter", preview="").text
+    Task.objects.filter(pk="gK-0").update(standing="sample", is_sample=True)
+    assert "It holds 1 sample task," in create(source="filter", preview="").text

@@ -38,6 +38,10 @@ class Choice:
         return hashlib.sha256(repr((self.tasks, self.left_out)).encode()).hexdigest()
 
     @property
+    def samples(self) -> int:
+        return sum(row.standing == Standing.SAMPLE for row in self.tasks)
+
+    @property
     def families(self) -> list[tuple[str, int]]:
         return [
             (Family(name).label, size) for name, size in Counter(r.family for r in self.tasks).most_common()
