@@ -1,4 +1,4 @@
-"""The one table that gives each family its set-up, its grader and its workbench."""
+"""The table that gives each family its set-up, its grader and its workbench."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field

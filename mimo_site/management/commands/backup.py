@@ -1,5 +1,3 @@
-import signal
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -7,6 +5,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from apps.jobs.errors import Failure
 from apps.jobs.progress import terminal_progress
+from apps.jobs.termination import exit_on_sigterm
 from mimo_site.backups.backing_up import back_up
 
 WRITTEN_WITH_GAPS = 3
@@ -21,8 +20,8 @@ class Command(BaseCommand):
             "--no-images", action="store_true", help="do not fetch locally built base images from the engine"
         )
 
+    @exit_on_sigterm()
     def handle(self, *args: Any, file: Path, no_images: bool, **options: Any) -> None:
-        signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))  # so that it tidies up
         try:
             with terminal_progress() as progress:
                 backup = back_up(file, progress, with_images=not no_images)

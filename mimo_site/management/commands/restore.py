@@ -1,5 +1,3 @@
-import signal
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -7,6 +5,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from apps.jobs.errors import Failure
 from apps.jobs.progress import terminal_progress
+from apps.jobs.termination import exit_on_sigterm
 from mimo_site.backups import restoring
 
 
@@ -23,8 +22,8 @@ class Command(BaseCommand):
             help="carry on with the original's sandboxes; the original must never run again",
         )
 
+    @exit_on_sigterm()
     def handle(self, *args: Any, file: Path, check: bool, take_over: bool, **options: Any) -> None:
-        signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))  # so that it tidies up
         try:
             with terminal_progress() as progress:
                 if check:

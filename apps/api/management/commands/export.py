@@ -1,5 +1,4 @@
 import os
-import signal
 import sys
 import uuid
 from collections.abc import Iterable, Sequence
@@ -16,6 +15,7 @@ from apps.episodes.models import Episode
 from apps.grading.models import Origin
 from apps.jobs.errors import Failure
 from apps.jobs.progress import terminal_progress
+from apps.jobs.termination import exit_on_sigterm
 from apps.lab.health.exporting import exclusion_list, saving
 from apps.reviews.models import Batch
 from apps.tasks import exclusions
@@ -44,14 +44,13 @@ class Command(BaseCommand):
         parser.add_argument("--origin", choices=Origin.values, default="", help="only work of this origin")
         parser.add_argument("--episode", type=uuid.UUID, metavar="ID", help="only this one's trajectory")
 
+    @exit_on_sigterm()
     def handle(self, *args: Any, **options: Any) -> None:
         path = None if options["output"] == "-" else Path(options["output"]).expanduser()
         kind = options["kind"]
         allowed = OPTIONS.get(kind, ())
         if given := [name for name in (*FILTERS, "episode") if options[name] and name not in allowed]:
             raise CommandError(f"--{given[0]} does not apply to {kind}. Leave it out.")
-        # So that a `kill` removes the partial file, as Ctrl-C does.
-        before = signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
         try:
             others = {TASKS: self._tasks, EXCLUSIONS: self._exclusions, trajectories.KIND: self._trajectories}
             others.get(kind, self._table)(path, options)
@@ -64,8 +63,6 @@ class Command(BaseCommand):
             raise CommandError(
                 f"Cannot write to {where}: {error.strerror}. Choose another --output."
             ) from None
-        finally:
-            signal.signal(signal.SIGTERM, before)
 
     def _table(self, path: Path | None, options: dict[str, Any]) -> None:
         name, table = _format(options["format"], path, list(FORMATS)), TABLES[options["kind"]]

@@ -1,6 +1,4 @@
 import json
-import signal
-import sys
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -13,6 +11,7 @@ from apps.api.importing.report import Report
 from apps.api.models import AnswerImport
 from apps.decoding import as_text
 from apps.jobs.progress import terminal_progress
+from apps.jobs.termination import exit_on_sigterm
 from apps.sandboxes.engine.private import ensure_running
 from apps.sandboxes.errors import NoEngine
 
@@ -26,9 +25,9 @@ class Command(BaseCommand):
         )
         parser.add_argument("--json", action="store_true", help="print one JSON object")
 
+    @exit_on_sigterm()
     def handle(self, *args: Any, **options: Any) -> None:
         paths: list[Path] = options["files"]
-        signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))  # so that it tidies up
         record = AnswerImport.objects.create(name=", ".join(as_text(path.name) for path in paths)[:200])
         try:
             with terminal_progress() as progress:

@@ -1,6 +1,4 @@
 import json
-import signal
-import sys
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
@@ -11,6 +9,7 @@ from apps.api.models import ImportedTrajectory, TrajectoryImport
 from apps.api.trajectories.importing import files, limits, matching, run
 from apps.jobs.errors import Failure
 from apps.jobs.progress import terminal_progress
+from apps.jobs.termination import exit_on_sigterm
 from apps.sandboxes.engine.private import ensure_running
 from apps.sandboxes.errors import NoEngine
 
@@ -25,9 +24,9 @@ class Command(BaseCommand):
         parser.add_argument("--no-grade", action="store_true", help="only store them")
         parser.add_argument("--json", action="store_true", help="print one JSON object")
 
+    @exit_on_sigterm()
     def handle(self, *args: Any, **options: Any) -> None:
         paths: list[Path] = options["paths"]
-        signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))  # so that it tidies up
         try:
             record = TrajectoryImport.objects.create(
                 name=", ".join(path.absolute().name for path in paths)

@@ -1,6 +1,4 @@
 import json
-import signal
-import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -14,6 +12,7 @@ from apps.families import support_for
 from apps.grading import reports
 from apps.jobs.errors import Failure
 from apps.jobs.progress import Progress, terminal_progress
+from apps.jobs.termination import exit_on_sigterm
 from apps.sandboxes.engine.private import ensure_running
 from apps.sandboxes.errors import NoEngine
 from apps.tasks.models import Task
@@ -29,6 +28,7 @@ class Command(BaseCommand):
         parser.add_argument("--answer", type=Path, help="a text file with the final answer")
         parser.add_argument("--json", action="store_true", help="print one JSON object")
 
+    @exit_on_sigterm()
     def handle(self, *args: Any, **options: Any) -> None:
         task = Task.objects.filter(pk=options["id"]).first()
         if task is None:
@@ -38,7 +38,6 @@ class Command(BaseCommand):
         has_sandbox = support_for(task).set_up is not None
         if (patch or script) and not has_sandbox:
             raise CommandError(f"{task.pk} has no sandbox for a patch or a script. Give --answer.")
-        signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))  # so that it tidies up
         episode = None
         try:
             try:
