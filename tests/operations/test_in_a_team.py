@@ -14,7 +14,7 @@ def engine_findings(console):
 def test_the_page_and_doctor_follow_a_teams_sandboxes_and_workers(team, page):
     tasks.add_to(team.start())
     page.goto(team.web[1].link("lee", "lead"))
-    page.get_by_role("link", name="Operations").click()
+    page.get_by_role("banner").get_by_role("link", name="Operations").click()
     engines, sandboxes = (page.get_by_role("region", name=name) for name in ("Engines", "Live sandboxes"))
     expect(engines.get_by_text("Up", exact=True)).to_have_count(2)
 

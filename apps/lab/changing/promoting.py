@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from apps.accounts.models import User
 from apps.grading import versions
-from apps.grading.models import UNREAL, Grade, GraderVersion, Submission, VersionPromotion
+from apps.grading.models import UNREAL, Grade, GraderVersion, Origin, Submission, VersionPromotion
 from apps.lab.changing import drafts
 from apps.lab.changing.editors.base import Original
 from apps.reviews import retiring
@@ -80,11 +81,16 @@ def earlier_version(family: str) -> GraderVersion | None:
 
 def of_amendment(original: Original, amendment: Amendment | None) -> Consequences:
     work = Submission.objects.filter(revision=original.revision).exclude(origin__in=UNREAL)
-    tried = amendment is None or amendment.grades.exists()
+    tried = amendment is None or _is_tried(amendment.grades.all(), work)
     stale, returning = retiring.votes_at_stake(original.revision, original.folder, amendment)
     return Consequences(work.count(), tried, stale, returning)
 
 
 def of_version(version: GraderVersion) -> Consequences:
     work = Submission.objects.filter(task__family=version.family).exclude(origin__in=UNREAL)
-    return Consequences(work.count(), Grade.objects.filter(grader_version=version).exists())
+    return Consequences(work.count(), _is_tried(Grade.objects.filter(grader_version=version), work))
+
+
+def _is_tried(grades: QuerySet[Grade], work: QuerySet[Submission]) -> bool:
+    """The examples are no trial of a change to real work."""
+    return (grades.exclude(submission__origin=Origin.DEMO) if work.exists() else grades).exists()

@@ -6,6 +6,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
+from apps.accounts.access import require_lead
 from apps.families import support_for
 from apps.grading import versions
 from apps.grading.models import Grade, Origin
@@ -15,6 +16,7 @@ from apps.lab.explaining import choices, comparison, rubric_items
 from apps.lab.explaining.explanation import GRADES, Explanation
 from apps.lab.explaining.material import Material, material_of
 from apps.paths import attachment
+from apps.reviews import seeing
 from apps.tasks import amendments, folders
 from apps.tasks.models import CurrentFolder, Task, TaskFolder
 
@@ -129,6 +131,10 @@ def _task_page(request: HttpRequest, task: Task, problem: str = "") -> HttpRespo
         origin = Origin.DEMO if found.exists() and not real.exists() else ""
     found = found.filter(origin=origin) if origin else real
     found = found.prefetch_related(Prefetch("grades", choices.BRIEFLY.order_by("-pk")))
+    page = Paginator(found, PER_PAGE).get_page(request.GET.get("page"))
+    # A reward tells of the judge's verdicts in it, so a vote on them would no longer be blind.
+    judged = real.filter(grades__verdicts__method="llm", grades__verdicts__score__isnull=False).distinct()
+    seeing.note_sightings(require_lead(request), judged.filter(pk__in=[each.pk for each in page]))
     context = {
         "task": task,
         "material": material,
@@ -139,6 +145,7 @@ def _task_page(request: HttpRequest, task: Task, problem: str = "") -> HttpRespo
         "problem": problem,
         "origin": origin,
         "origins": Origin.choices,
-        "page": Paginator(found, PER_PAGE).get_page(request.GET.get("page")),
+        "has_real": real.exists(),
+        "page": page,
     }
     return render(request, "lab/task.html", context)
