@@ -10,7 +10,7 @@ from apps.examples.written import Example
 from apps.grading import grades, versions
 from apps.grading.graders.abc.grader import MUSICALITY
 from apps.grading.graders.outcome import Item
-from apps.grading.models import Grade, Submission
+from apps.grading.models import WRITTEN_LABEL, Grade, Submission
 from apps.grading.trials import trial_of
 from apps.jobs.errors import Failure
 from apps.jobs.models import Job
@@ -19,8 +19,7 @@ from apps.reviews import queues, voting
 from apps.sandboxes import placement
 from apps.sandboxes.engine import connection
 
-# They are part of the stored reason, so that no page, regrade or export can lose them.
-VERDICT_LABEL, VOTE_LABEL = "Example verdict, not a judge's:", "Example vote."
+VOTE_LABEL = "Example vote."  # part of the stored reason, so that no page or export can lose it
 
 
 def grade(submission: Submission, example: Example) -> None:
@@ -45,7 +44,7 @@ def _verdicts(submission: Submission, example: Example) -> list[Item]:
         rubric = submission.folder.rubric
         asked = {item.id: Item(item.id, None, 0, "", item.hash, item.method) for item in rubric.items}
     return [
-        replace(asked[id], score=judged.score, detail=f"{VERDICT_LABEL} {judged.why}")
+        replace(asked[id], score=judged.score, detail=f"{WRITTEN_LABEL} {judged.why}")
         for id, judged in example.items.items()
         if id in asked
     ]

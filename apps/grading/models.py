@@ -19,6 +19,8 @@ class Origin(models.TextChoices):
 
 
 UNREAL = (Origin.DEMO, Origin.PROBE)  # nobody's attempt at the task
+# It starts the stored reason, so that no page, regrade or export can lose it.
+WRITTEN_LABEL = "Example verdict, not a judge's:"
 
 
 class Submission(Immutable):
@@ -169,6 +171,11 @@ class Verdict(Immutable):
     def is_judged(self) -> bool:
         """Whether it is for the judge or for people to decide, and not for a rule."""
         return self.method == "llm" and self.mark != LEFT_OUT
+
+    @property
+    def is_written(self) -> bool:
+        """Whether it came with an example. A regrade of an example can also hold a real judge's."""
+        return self.detail.startswith(WRITTEN_LABEL) and self.grade.submission.is_example
 
     def as_item(self) -> Item:
         """For another grade that repeats it."""

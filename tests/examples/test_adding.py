@@ -11,11 +11,13 @@ from apps.accounts.models import User
 from apps.examples import adding, judging
 from apps.examples.written import all_examples
 from apps.grading.models import Grade, JudgeCall, Submission, Verdict
-from apps.reviews import queues
+from apps.reviews import queues, voting
+from apps.reviews.agreement.rows import vote_rows
 from apps.reviews.models import Item, Queue, Vote
 from apps.tasks import amendments, samples
 from apps.tasks.models import Family, Task
 from tests.lab.runs import edited, finished
+from tests.support.answers import grade_again
 
 LEAVE = "sample-general-annual-leave"
 
@@ -121,7 +123,7 @@ def test_without_an_engine_an_interrupted_run_is_completed_and_review_and_the_la
 
 
 @pytest.mark.full
-def test_an_item_that_a_lead_has_reworded_gets_no_written_verdict(no_engine, imported, judge):
+def test_an_item_that_a_lead_has_reworded_is_left_to_the_judge(no_engine, imported, judge, client, lead):
     task = Task.objects.get(pk=LEAVE)
     amendments.promote(task.revision, edited(task, daily_wage={"pass_anchor": "日工资为 700 元。"}), None)
     assert adding.add_examples().failures == []
@@ -129,3 +131,19 @@ def test_an_item_that_a_lead_has_reworded_gets_no_written_verdict(no_engine, imp
     assert grade.status == "pending"
     assert [each.item_id for each in grade.verdicts.filter(score=None)] == ["daily_wage"]
     assert judge.requests == []
+
+    judged = grade_again(grade.submission)
+    assert [each.item_id for each in judged.verdicts.filter(method="llm") if not each.is_written] == [
+        "daily_wage"
+    ]
+    client.force_login(lead)
+    client.post(reverse("lab:open"), {"task": LEAVE})
+    page = client.get(reverse("lab:grade", args=[judged.pk])).text
+    assert page.count('small">judge ·') == 1 and 'small">example ·' in page
+    voting.cast(voting.item_for(judged.verdicts.get(item_id="daily_wage")), lead, "pass")
+    names = {
+        (row["rubric_item"] == "daily_wage", row["judge_version"][:1])
+        for row in vote_rows(Item.objects.filter(submission=grade.submission))
+        if row["record"] == "judge"
+    }
+    assert names == {(True, "v"), (False, "e")}

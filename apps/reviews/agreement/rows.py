@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import Exists, OuterRef, QuerySet
 
 from apps.families import FAMILIES
-from apps.grading.models import Grade, GraderVersion, Origin, Verdict
+from apps.grading.models import WRITTEN_LABEL, Grade, GraderVersion, Origin, Verdict
 from apps.reviews.models import Entry, Item, Queue, Settlement, Vote
 from apps.reviews.retiring import is_retired
 
@@ -89,7 +89,6 @@ def vote_rows(items: QuerySet[Item] | None = None) -> Iterator[Row]:
             judged = _of_each_version(verdicts[submission, id, hash], current)
             if origin == Origin.DEMO:
                 about["selection"] = Queue.Selection.EXAMPLES.value
-                judged = [(score, row | {"judge_version": EXAMPLE_JUDGE}) for score, row in judged]
             for score, row in (*judged, *votes[pk], *settlements[pk]):
                 yield about | row | _verdict(score, scored)
 
@@ -111,11 +110,14 @@ def _verdicts(submissions: set[Any]) -> dict[tuple[Any, str, str], Judged]:
     own = Grade.objects.filter(submission__in=submissions, kind=Grade.Kind.OFFICIAL, based_on=None)
     grades = {each[0]: each[1:] for each in own.values_list("pk", "submission", "grader_version")}
     verdicts = Verdict.objects.filter(grade__in=own, method="llm")
+    of_examples = verdicts.filter(grade__submission__origin=Origin.DEMO, detail__startswith=WRITTEN_LABEL)
+    written = set(of_examples.values_list("pk", flat=True))
     found = defaultdict(list)
     for pk, grade, id, hash, score in verdicts.values_list("pk", "grade", "item_id", "item_hash", "score"):
         if grade in grades:  # or it came in between the two queries
             submission, version = grades[grade]
-            found[submission, id, hash].append((pk, score, names.get(version, "")))
+            name = EXAMPLE_JUDGE if pk in written else names.get(version, "")
+            found[submission, id, hash].append((pk, score, name))
     return found
 
 
