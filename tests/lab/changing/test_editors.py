@@ -4,6 +4,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
+from apps.grading import versions
 from apps.tasks import amendments, folders
 from apps.tasks.models import Amendment, TaskRevision
 from apps.tasks.music import corrections
@@ -170,3 +171,12 @@ def test_only_a_lead_who_opened_the_task_sees_or_changes_anything(client, lead, 
             assert "secret-command" not in client.get(page).text
             assert client.post(page).status_code in (403, 405)
     assert in_force(task) is None
+
+
+def test_the_rubric_editor_gives_the_weights_of_the_version_in_force(engineer, tmp_path):
+    task = rubric_task(tmp_path)
+    address = editor(engineer, task).path
+    told = "weighs 3 if it is critical, 2 if it is important, 1 if it is sanity, and otherwise 1."
+    assert told in engineer.get(address).text
+    versions.promote(task.family, versions.upstream(task.family), None)
+    assert "no weight of its own weighs 1." in engineer.get(address).text

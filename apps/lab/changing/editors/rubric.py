@@ -1,6 +1,8 @@
 from django.http import QueryDict
 
+from apps.grading import versions
 from apps.grading.graders.rubric import rules
+from apps.grading.graders.rubric.options import RubricOptions
 from apps.lab.changing import check_code
 from apps.lab.changing.editors import base, rubric_items
 from apps.lab.changing.editors.base import Changes, Editor, Original, Uploads
@@ -34,6 +36,10 @@ class RubricEditor(Editor):
         self.rows = [ItemForm(data, f"item{place}", item) for place, item in enumerate(rubric.items)]
         self.rows += [ItemForm(data, f"new{place}") for place in range(base.SPARE_ROWS)]
         self.forms = [self.form, *self.rows]
+
+    @property
+    def options(self) -> RubricOptions:
+        return RubricOptions.model_validate(versions.current(self.original.revision.task.family).options)
 
     def is_valid(self) -> bool:
         if not super().is_valid():
