@@ -6,7 +6,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from apps.accounts.models import User
 from apps.batching import batched
 from apps.episodes.models import Episode
-from apps.grading.models import Submission
+from apps.grading.models import Submission, Verdict
 from apps.reviews.models import Sighting
 from apps.tasks.exposure import expose
 from apps.tasks.models import Exposure, Task
@@ -19,9 +19,23 @@ def sighted(user: User) -> QuerySet[Sighting]:
     return Sighting.objects.filter(user=user, item_id="")
 
 
+def _unseen(user: User, submissions: QuerySet[Submission]) -> QuerySet[Submission]:
+    return submissions.exclude(author=user).exclude(Exists(sighted(user).filter(submission=OuterRef("pk"))))
+
+
+def still_blind(user: User, submissions: QuerySet[Submission]) -> QuerySet[Submission]:
+    """Those whose rewards would tell them of a judge's verdicts that they have not seen."""
+    given = Verdict.objects.filter(grade__submission=OuterRef("pk"), method="llm", score__isnull=False)
+    return _unseen(user, submissions).filter(Exists(given))
+
+
+def note_rewards(user: User, submissions: QuerySet[Submission]) -> None:
+    """For a page that shows their rewards and no verdict."""
+    note_sightings(user, still_blind(user, submissions))
+
+
 def note_sightings(user: User, submissions: QuerySet[Submission]) -> None:
-    unseen = submissions.exclude(author=user).exclude(Exists(sighted(user).filter(submission=OuterRef("pk"))))
-    ids = list(unseen.values_list("pk", flat=True))
+    ids = list(_unseen(user, submissions).values_list("pk", flat=True))
     for some in batched(ids, AT_ONCE):
         Sighting.objects.bulk_create(Sighting(user=user, submission_id=each) for each in some)
 

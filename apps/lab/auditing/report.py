@@ -5,8 +5,9 @@ from typing import Any
 from django.db.models import Prefetch, QuerySet
 from django.urls import reverse
 
-from apps.grading.models import Grade
+from apps.grading.models import Grade, Submission
 from apps.lab.models import Finding, ProbeRun, TaskAudit
+from apps.tasks.models import Task
 
 
 def in_full(results: QuerySet[TaskAudit]) -> QuerySet[TaskAudit]:
@@ -15,6 +16,16 @@ def in_full(results: QuerySet[TaskAudit]) -> QuerySet[TaskAudit]:
         Prefetch("runs", ProbeRun.objects.select_related("grade")),
         Prefetch("findings", Finding.objects.select_related("grade")),
     )
+
+
+def submissions_shown(task: Task, result: TaskAudit | None) -> QuerySet[Submission]:
+    """Those whose rewards the audit's page gives. To be a reference is to have full marks."""
+    shown = {each for each in task.references.values_list("submission", flat=True) if each}
+    if result:
+        grades = [run.grade_id for run in result.runs.all()]
+        grades += [id for each in result.findings.all() for id in (each.grade_id, each.other_grade_id)]
+        shown.update(Grade.objects.filter(pk__in=filter(None, grades)).values_list("submission", flat=True))
+    return Submission.objects.filter(pk__in=shown)
 
 
 def as_json(result: TaskAudit) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from apps.lab.access import lab_view, opened_task
 from apps.lab.auditing import audits, estimate, listing, references, report, results
 from apps.lab.auditing.forms import AuditForm
 from apps.lab.models import Audit, Code, ProbeRun, SavedProbe
+from apps.reviews import seeing
 from apps.tasks import browsing
 from apps.tasks.models import Family, Standing, Task
 from apps.tasks.views.catalogue import selection_of
@@ -124,6 +125,7 @@ def task_audit(request: HttpRequest, task_id: str) -> HttpResponse:
             "gone": results.gone_by(result),
             "is_doubtful": any(run.state == ProbeRun.State.DOUBTFUL for run in result.runs.all()),
         }
+    seeing.note_rewards(require_lead(request), report.submissions_shown(task, result))
     return render(request, "lab/auditing/task.html", context)
 
 

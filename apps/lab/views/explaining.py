@@ -1,4 +1,5 @@
 from dataclasses import asdict
+from uuid import UUID
 
 from django.core.paginator import Paginator
 from django.db.models import Prefetch
@@ -9,7 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 from apps.accounts.access import require_lead
 from apps.families import support_for
 from apps.grading import versions
-from apps.grading.models import Grade, Origin
+from apps.grading.models import Grade, Origin, Submission
 from apps.jobs.errors import Failure
 from apps.lab.access import lab_view, opened_submission, opened_task
 from apps.lab.explaining import choices, comparison, rubric_items
@@ -74,6 +75,7 @@ def grade(request: HttpRequest, pk: int) -> HttpResponse:
         "material": explained.material,
         "page": Paginator(cases, TESTS_PER_PAGE).get_page(request.GET.get("page")),
         "choices": others,
+        "covered": _covered(request, others),
         "can_compare": sum(map(len, others.values())) > 1,
         "episode": submission.episodes.first(),
         "play": submission.plays.defer("content").first(),
@@ -86,11 +88,13 @@ def grade(request: HttpRequest, pk: int) -> HttpResponse:
 def compare(request: HttpRequest) -> HttpResponse:
     a, b = (_explained(request, _number(request.GET.get(side, ""))) for side in "ab")
     tests, items = comparison.tests(a, b), comparison.items(a, b)
+    sides = [(name, side, choices.comparable(side.grade)) for name, side in (("a", a), ("b", b))]
     context = {
         "task": a.grade.submission.task,
         "a": a,
         "b": b,
-        "sides": [(name, side, choices.comparable(side.grade)) for name, side in (("a", a), ("b", b))],
+        "sides": sides,
+        "covered": _covered(request, *(offered for _, _, offered in sides)),
         "terms": {"files": [asdict(diff) for diff in comparison.terms(a, b)]},
         "answers": {"files": [asdict(diff) for diff in comparison.answers(a, b)]},
         "items": items,
@@ -105,6 +109,13 @@ def _explained(request: HttpRequest, pk: int) -> Explanation:
     found: Grade = get_object_or_404(GRADES, pk=pk)
     opened_submission(request, found.submission)
     return Explanation(found)
+
+
+def _covered(request: HttpRequest, *offers: dict[str, list[Grade]]) -> set[UUID]:
+    """The submissions that a list of choices names without their rewards, so that the lead stays blind."""
+    listed = {each.submission_id for offer in offers for grades in offer.values() for each in grades}
+    blind = seeing.still_blind(require_lead(request), Submission.objects.filter(pk__in=listed))
+    return set(blind.values_list("pk", flat=True))
 
 
 def _number(text: str) -> int:
@@ -132,9 +143,8 @@ def _task_page(request: HttpRequest, task: Task, problem: str = "") -> HttpRespo
     found = found.filter(origin=origin) if origin else real
     found = found.prefetch_related(Prefetch("grades", choices.BRIEFLY.order_by("-pk")))
     page = Paginator(found, PER_PAGE).get_page(request.GET.get("page"))
-    # A reward tells of the judge's verdicts in it, so a vote on them would no longer be blind.
-    judged = real.filter(grades__verdicts__method="llm", grades__verdicts__score__isnull=False).distinct()
-    seeing.note_sightings(require_lead(request), judged.filter(pk__in=[each.pk for each in page]))
+    # Not the examples', or a look at a sample here would empty the lead's practice queue.
+    seeing.note_rewards(require_lead(request), real.filter(pk__in=[each.pk for each in page]))
     context = {
         "task": task,
         "material": material,

@@ -3,10 +3,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
 from apps.accounts.access import require_lead
+from apps.grading.models import Submission
 from apps.lab.access import lab_view, opened_task
 from apps.lab.explaining import playground
 from apps.lab.explaining.forms import PlayForm
 from apps.lab.models.explaining import Play
+from apps.reviews import seeing
 from apps.tasks.models import Task
 
 RECENT = 10
@@ -50,5 +52,7 @@ def _page(
 ) -> HttpResponse:
     own = Play.objects.filter(revision__task=task, author=require_lead(request)).order_by("-pk")
     recent = own.select_related("job", "grade").defer("content", "grade__breakdown")[:RECENT]
+    shown = [each.grade.submission_id for each in recent if each.grade]
+    seeing.note_rewards(require_lead(request), Submission.objects.filter(pk__in=shown))
     context = {"task": task, "form": form, "play": play, "recent": recent}
     return render(request, "lab/playground.html", context, status=status)

@@ -15,6 +15,7 @@ from apps.lab.access import lab_view
 from apps.lab.models.trying import Run
 from apps.lab.trying import flips, planning, scope, showing
 from apps.lab.trying.forms import RunForm
+from apps.reviews.dashboard.people import LEAST_FOR_A_MEAN
 from apps.tasks import amendments
 from apps.tasks.models import Family
 
@@ -68,6 +69,8 @@ def run(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect(request.get_full_path())
     tabs = [(name, label, summary[f"n_{name}"]) for name, (label, _) in flips.VIEWS.items()]
     context = {"run": found, "summary": summary, "tabs": tabs, "show": show, "page": page, "closed": closed}
+    # The mean of one or two is as good as their rewards, which only the rows may show.
+    context["shows_mean"] = summary["compared"] >= LEAST_FOR_A_MEAN
     return render(request, "lab/trying/run.html", context | _standing(found))
 
 

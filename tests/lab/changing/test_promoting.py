@@ -9,8 +9,9 @@ from django.urls import reverse
 from apps.episodes import headless
 from apps.episodes.status import status_of
 from apps.grading import reports as grade_reports
-from apps.grading import versions
+from apps.grading import submissions, versions
 from apps.grading.models import GraderVersion
+from apps.lab.changing import promoting
 from apps.reviews import disputes, exhibits, queues, serving, voting
 from apps.reviews.agreement import reports, rows
 from apps.tasks import amendments
@@ -172,3 +173,12 @@ def test_an_open_episode_is_graded_by_promoted_tests_and_shown_none(play, engine
     engineer.force_login(annotator)
     pages = [engineer.get(each.get_absolute_url(), follow=True).text for each in (task, episode)]
     assert "amended_secret" not in str([pages, status_of(episode), grade_reports.as_json(grade)])
+
+
+def test_a_version_that_has_graded_only_examples_is_untried_once_there_is_real_work():
+    task = music_task()
+    example = answered(task, TUNE, origin="demo")
+    version = versions.current(task.family)
+    assert promoting.of_version(version).tried
+    submissions.store(example.revision, "import", None, "a-model", answer=TUNE)
+    assert not promoting.of_version(version).tried
