@@ -49,6 +49,10 @@ def test_the_grades_to_compare_with_cover_the_rewards_that_are_unseen(client, le
     assert page.count(f"{third.grade.pk} · Reward covered") == 2
     assert seen_by(lead) == {one, other}
 
+    example, another = (answered(task, text, origin="demo") for text in ("An example.", "Another."))
+    page = client.get(reverse("lab:grade", args=[example.grade.pk])).text
+    assert f"{another.grade.pk} · Reward 1" in page and f"{third.grade.pk} · Reward covered" in page
+
 
 def test_an_audits_page_ends_blindness_on_probes_evidence_and_the_reference(client, lead, task):
     probe, flaky, compared, reference, _ = (answered(task, f"Answer {number}.") for number in range(5))

@@ -114,8 +114,8 @@ def _explained(request: HttpRequest, pk: int) -> Explanation:
 def _covered(request: HttpRequest, *offers: dict[str, list[Grade]]) -> set[UUID]:
     """The submissions that a list of choices names without their rewards, so that the lead stays blind."""
     listed = {each.submission_id for offer in offers for grades in offer.values() for each in grades}
-    blind = seeing.still_blind(require_lead(request), Submission.objects.filter(pk__in=listed))
-    return set(blind.values_list("pk", flat=True))
+    real = Submission.objects.filter(pk__in=listed).exclude(origin=Origin.DEMO)
+    return set(seeing.still_blind(require_lead(request), real).values_list("pk", flat=True))
 
 
 def _number(text: str) -> int:
