@@ -1,5 +1,5 @@
 from apps.episodes import lifecycle, workspace
-from apps.episodes.views import documents as views
+from apps.previews import sweeping
 from apps.sandboxes import files
 from tests.previews import documents
 from tests.support.toys import sh
@@ -45,7 +45,7 @@ def test_a_workspace_is_listed_previewed_and_searched_for_its_solver_alone(
 
     read, real = [], files.read
     monkeypatch.setattr(files, "read", lambda box, path, limit: read.append(path) or real(box, path, limit))
-    monkeypatch.setattr(views, "SEARCH_SECONDS", 0)
+    monkeypatch.setattr(sweeping, "SECONDS", 0)
     sh(episode, "touch -r note.txt /tmp/time; echo 合同条款 > note.txt; touch -r /tmp/time note.txt")
     again = search("合同")
     assert again.keys() == found.keys() and again["note.txt"]["count"] == 1

@@ -250,7 +250,7 @@ def test_a_long_answer_follows_its_item_and_is_cut_where_the_judges_was(task, cl
 
 
 def test_documents_and_calls_are_read_without_an_engine(task, client, annotator, lead, monkeypatch):
-    monkeypatch.setattr("apps.reviews.views.documents.SEARCH_SECONDS", 600)
+    monkeypatch.setattr("apps.previews.sweeping.SECONDS", 600)
     submission = answered(task, "The fee is 5.", annotator)
     with_episode(submission, annotator)
     item = start(client, queue_of(lead, submission))

@@ -1,6 +1,5 @@
 """The workspace's documents: their list, their previews and the search across them."""
 
-import time
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,7 +11,7 @@ from apps.episodes.models import Episode
 from apps.episodes.views.replies import json_view
 from apps.episodes.workspace import Workspace
 from apps.jobs.outages import if_there_is_room
-from apps.previews import limits, reading, search
+from apps.previews import limits, reading, sweeping
 from apps.previews.cache import Recent
 from apps.previews.limits import NoPreview
 from apps.previews.reading import Preview
@@ -21,8 +20,6 @@ from apps.sandboxes.errors import SandboxError
 from apps.sandboxes.files import FileError
 
 MOST_ENTRIES = 2000
-MOST_MATCHES = 50  # in one file
-SEARCH_SECONDS = 1.5  # after which a reply brings what was found so far, and says where to go on
 LISTING_LIMIT = 8 * limits.MIB
 
 # Which content a file had, by its stamp. A search therefore reads only what has changed.
@@ -98,36 +95,20 @@ def part(request: HttpRequest, episode: Episode) -> HttpResponse:
 @json_view
 def find(request: HttpRequest, episode: Episode) -> dict[str, Any]:
     place = workspace.look_into(episode)
-    query, after = request.GET.get("q", "")[:200], request.GET.get("after", "")
     entries, more = _entries(place)
-    documents = sorted((entry for entry in entries if entry.kind == "file"), key=lambda entry: entry.path)
-    waiting = [entry for entry in documents if entry.path > after]
-    deadline = time.monotonic() + SEARCH_SECONDS
-    results = []
-    for entry in waiting:
-        results.append(_search(episode, place, entry, query))
-        if time.monotonic() > deadline:
-            break
-    return {
-        "files": results,
-        "left": len(waiting) - len(results),
-        "unlisted": more,
-        "pattern": search.pattern_for(query),
-    }
+    documents = {entry.path: entry for entry in entries if entry.kind == "file"}
+    query, after = request.GET.get("q", ""), request.GET.get("after", "")
+    found = sweeping.sweep(documents, lambda path: _current(episode, place, documents[path]), query, after)
+    return found | {"unlisted": more}
 
 
-def _search(episode: Episode, place: Workspace, entry: Entry, query: str) -> dict[str, Any]:
-    named = search.flatten(query).casefold() in search.flatten(entry.path).casefold()
-    result = {"path": entry.path, "named": named, "count": 0, "matches": []}
+def _current(episode: Episode, place: Workspace, entry: Entry) -> Preview:
     version = (episode.pk, entry.path, entry.stamp)
+    limits.check(entry.path, entry.size)
+    known = reading.recall(_keys.get(version) or "", str(episode.pk)) if entry.stamp else None
     try:
-        limits.check(entry.path, entry.size)
-        known = reading.recall(_keys.get(version) or "", str(episode.pk)) if entry.stamp else None
         preview = known or _read(episode, place, entry.path)
-    except (NoPreview, FileError) as refusal:
-        return {**result, "unsearched": str(refusal)}
+    except FileError as refusal:
+        raise NoPreview(str(refusal)) from refusal
     _keys.put(version, preview.key)
-    if preview.refusal:
-        return {**result, "unsearched": preview.refusal}
-    found = search.find(preview.parts, query, MOST_MATCHES)
-    return {**result, **vars(found), "unsearched": preview.parts["unsearched"].decode()}
+    return preview

@@ -1,18 +1,16 @@
 """The submitted workspace's documents, read-only, in the forms that frontend/documents/ reads."""
 
-import time
 from collections.abc import Callable
 from functools import wraps
 from pathlib import PurePosixPath
-from typing import Any
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.http import require_safe
 
-from apps.episodes.views.documents import MOST_ENTRIES, MOST_MATCHES, SEARCH_SECONDS
+from apps.episodes.views.documents import MOST_ENTRIES
 from apps.jobs.errors import Failure
 from apps.paths import attachment
-from apps.previews import reading, search
+from apps.previews import reading, sweeping
 from apps.previews.limits import NoPreview
 from apps.reviews.submitted import workspace_of
 from apps.reviews.views.evidence import opened_item
@@ -63,26 +61,9 @@ def download(request: HttpRequest, files: Files) -> HttpResponse:
 
 @with_files
 def find(request: HttpRequest, files: Files) -> HttpResponse:
-    query, after = request.GET.get("q", "")[:200], request.GET.get("after", "")
-    waiting = sorted(path for path in files if path > after)
-    deadline = time.monotonic() + SEARCH_SECONDS
-    results = []
-    for path in waiting:
-        results.append(_search(path, files[path], query))
-        if time.monotonic() > deadline:
-            break
-    left = len(waiting) - len(results)
-    return JsonResponse({"files": results, "left": left, "pattern": search.pattern_for(query)})
-
-
-def _search(path: str, content: bytes, query: str) -> dict[str, Any]:
-    named = search.flatten(query).casefold() in search.flatten(path).casefold()
-    result = {"path": path, "named": named, "count": 0, "matches": []}
-    preview = reading.read(path, content, SCOPE)
-    if preview.refusal:
-        return {**result, "unsearched": preview.refusal}
-    found = search.find(preview.parts, query, MOST_MATCHES)
-    return {**result, **vars(found), "unsearched": preview.parts["unsearched"].decode()}
+    query, after = request.GET.get("q", ""), request.GET.get("after", "")
+    found = sweeping.sweep(files, lambda path: reading.read(path, files[path], SCOPE), query, after)
+    return JsonResponse(found)
 
 
 def _asked_for(request: HttpRequest, files: Files) -> tuple[str, bytes]:
