@@ -156,7 +156,7 @@ def test_patches_are_applied_once_and_one_that_does_not_apply_is_no_zero(play, s
     assert client.get(tail).status_code == client.get(whole).status_code == 403
     page = client.post(reverse("api:reveal", args=[submission.pk]), follow=True).text
     assert "return a + b" in page and tail in page
-    assert "2 passed" in client.get(tail).text
+    assert "2 passed" in client.get(tail).text and b"2 passed" in client.get(whole).getvalue()
 
 
 @pytest.mark.full

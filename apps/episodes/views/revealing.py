@@ -1,29 +1,24 @@
 """The grader's commands and output, and a rubric's items. Seeing them is a deliberate, logged act."""
 
-import gzip
-from collections.abc import Iterator
 from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST, require_safe
 
 from apps.accounts.access import signed_in
 from apps.accounts.models import User
 from apps.episodes import events
 from apps.episodes.models import Episode
+from apps.episodes.views import outputs
 from apps.episodes.views.access import own_episode
 from apps.families import support_for
 from apps.grading.models import Grade, Step, Verdict
 from apps.tasks.exposure import expose
-
-TAIL_BYTES = 64 * 1024
-BLOCK_BYTES = 2**20
 
 
 def can_reveal(user: User, episode: Episode) -> bool:
@@ -57,31 +52,13 @@ def reveal(request: HttpRequest, episode_id: UUID) -> HttpResponse:
 
 @require_safe
 def step_tail(request: HttpRequest, episode_id: UUID, step_id: int) -> HttpResponse:
-    step = _revealed_step(request, episode_id, step_id)
-    tail, size = b"", 0
-    with step.output.open("rb") as stored, gzip.open(stored) as output:
-        while block := output.read(BLOCK_BYTES):
-            tail, size = (tail + block)[-TAIL_BYTES:], size + len(block)
-    context = {
-        "text": tail.decode(errors="replace"),
-        "size": size,
-        "cut": size > len(tail),
-        "download_url": reverse("episodes:step_output", args=[episode_id, step_id]),
-    }
-    return render(request, "grading/step_output.html", context)
+    whole = reverse("episodes:step_output", args=[episode_id, step_id])
+    return outputs.tail(request, _revealed_step(request, episode_id, step_id), whole)
 
 
 @require_safe
 def step_output(request: HttpRequest, episode_id: UUID, step_id: int) -> StreamingHttpResponse:
-    step = _revealed_step(request, episode_id, step_id)
-
-    def blocks() -> Iterator[bytes]:
-        with step.output.open("rb") as stored, gzip.open(stored) as output:
-            while block := output.read(BLOCK_BYTES):
-                yield block
-
-    headers = {"Content-Disposition": content_disposition_header(True, f"step-{step_id}.log")}
-    return StreamingHttpResponse(blocks(), content_type="text/plain; charset=utf-8", headers=headers)
+    return outputs.whole(_revealed_step(request, episode_id, step_id))
 
 
 def _grades(episode: Episode) -> QuerySet[Grade]:
