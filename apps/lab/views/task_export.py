@@ -1,12 +1,10 @@
-from collections.abc import Iterator
 from uuid import UUID
 
 from django.contrib import messages
 from django.core.files.storage import default_storage
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_http_methods, require_POST
 
 from apps.accounts.access import require_lead
@@ -17,11 +15,11 @@ from apps.jobs.queue import enqueue
 from apps.lab.access import lab_view
 from apps.lab.health.exporting import choosing, exclusion_list
 from apps.lab.health.exporting.jobs import EXPORT, file_of
+from apps.paths import attachment
 from apps.reviews import seeing
 from apps.tasks import decisions, exclusions
 from apps.tasks.models import Decision, Standing, Task
 
-BLOCK = 2**20
 NAMED = 20  # mended tasks on the page
 
 
@@ -53,8 +51,7 @@ def excluded(request: HttpRequest) -> HttpResponse:
         messages.error(request, str(failure))
         return redirect("lab:export")
     seeing.expose_all(require_lead(request), _dropped(), "Exported the exclusions")
-    headers = {"Content-Disposition": content_disposition_header(True, exclusions.FILE_NAME)}
-    return HttpResponse(text, "text/plain; charset=utf-8", headers=headers)
+    return HttpResponse(text, "text/plain; charset=utf-8", headers=attachment(exclusions.FILE_NAME))
 
 
 @lab_view
@@ -69,19 +66,11 @@ def download(request: HttpRequest, job_id: UUID) -> HttpResponseBase:
         tasks = Task.objects.filter(pk__in=some)
         seeing.expose_all(lead, tasks, "Exported the mended tasks")
     seeing.expose_all(lead, _dropped(), "Exported the exclusions")
-    headers = {
-        "Content-Disposition": content_disposition_header(
-            True, f"mended-tasks-{job.created_at:%Y-%m-%d-%H%M}.zip"
-        ),
-        "Content-Length": job.result["bytes"],
-    }
-    return StreamingHttpResponse(_blocks(file_of(job)), "application/zip", headers=headers)
+    name = f"mended-tasks-{job.created_at:%Y-%m-%d-%H%M}.zip"
+    return FileResponse(
+        default_storage.open(file_of(job)), as_attachment=True, filename=name, content_type="application/zip"
+    )
 
 
 def _dropped() -> QuerySet[Task]:
     return Task.objects.filter(pk__in=decisions.in_force().filter(kind=Decision.Kind.DROPPED).values("task"))
-
-
-def _blocks(name: str) -> Iterator[bytes]:
-    with default_storage.open(name) as file:
-        yield from file.chunks(BLOCK)

@@ -41,18 +41,22 @@ def kappa(table: list[list[int]]) -> float | None:
 
 
 def rate_interval(clusters: Sequence[tuple[int, int]]) -> list[float] | None:
-    """Clopper and Pearson's, at the effective sample size. A cluster is one submission's errors and items."""
+    """The exact one, at the effective sample size. A cluster is one submission's errors and items."""
     if not clusters:
         return None
-    from scipy.stats import beta
-
     rate = sum(errors for errors, _ in clusters) / sum(items for _, items in clusters)
-    size = effective_size(clusters, rate)
+    return list(exact_interval(rate, effective_size(clusters, rate)))
+
+
+def exact_interval(rate: float, size: float) -> tuple[float, float]:
+    """Clopper and Pearson's, for counts that need not be whole."""
+    from scipy.special import betaincinv
+
     hits, misses = size * rate, size * (1 - rate)
-    return [
-        float(beta.ppf(_TAIL, hits, misses + 1)) if hits else 0.0,
-        float(beta.isf(_TAIL, hits + 1, misses)) if misses else 1.0,
-    ]
+    return (
+        float(betaincinv(hits, misses + 1, _TAIL)) if hits > 0 else 0.0,
+        float(betaincinv(hits + 1, misses, 1 - _TAIL)) if misses > 0 else 1.0,
+    )
 
 
 def effective_size(clusters: Sequence[tuple[int, int]], rate: float) -> float:

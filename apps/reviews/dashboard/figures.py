@@ -8,6 +8,7 @@ from statistics import fmean, median, quantiles
 
 from apps.charts import Chart, Estimate, Part, histogram
 from apps.episodes.baselines import OBJECTIONS
+from apps.reviews.agreement.measures import exact_interval
 from apps.reviews.dashboard.attempts import Attempt, Outcome, grouped
 from apps.tasks.models import Family
 
@@ -17,7 +18,6 @@ MINUTE_EDGES = (2, 5, 10, 20, 40, 80)
 MINUTE_LABELS = (*(f"<{edge}" for edge in MINUTE_EDGES), f"≥{MINUTE_EDGES[-1]}")
 UNFINISHED = (Outcome.GIVEN_UP, Outcome.EXPIRED)
 CONFIDENCES = range(1, 6)
-TAIL = 0.025
 
 
 class Mean:
@@ -48,12 +48,7 @@ class Mean:
     @cached_property
     def estimate(self) -> Estimate:
         """Clopper and Pearson's interval. A bootstrap or Student's t has no width when all rewards are 1."""
-        from scipy.special import betaincinv  # which every command would otherwise wait for
-
-        won, lost = self.value * self.tasks, (1 - self.value) * self.tasks
-        low = float(betaincinv(won, lost + 1, TAIL)) if won > 0 else 0.0
-        high = float(betaincinv(won + 1, lost, 1 - TAIL)) if lost > 0 else 1.0
-        return Estimate(self.value, low, high)
+        return Estimate(self.value, *exact_interval(self.value, self.tasks))
 
 
 class Figures:

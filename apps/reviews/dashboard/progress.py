@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from django.template.defaultfilters import pluralize
 from django.utils import dateformat, timezone
 
 from apps.accounts.models import User
 from apps.charts import Chart, Part
+from apps.plurals import counted
 from apps.reviews.batches import claims
 from apps.reviews.batches.offering import WITHDRAWN
 from apps.reviews.dashboard.attempts import Attempt, Outcome
@@ -46,8 +46,7 @@ class Progress:
 
 
 def of_all(attempts: Sequence[Attempt]) -> Progress:
-    title = f"{len(attempts):,} episode{pluralize(len(attempts))}"
-    return Progress(title, Chart(_parts(attempts)), *history(attempts))
+    return Progress(counted(len(attempts), "episode"), Chart(_parts(attempts)), *history(attempts))
 
 
 def of_batch(batch: Batch, attempts: Sequence[Attempt]) -> Progress:
@@ -80,8 +79,8 @@ def of_batch(batch: Batch, attempts: Sequence[Attempt]) -> Progress:
     parts = [*_parts(held), Part("free", free, "empty-part"), *(part for part in blocked if part.count)]
     wanted, done = len(tasks) * batch.attempts, len(_endings(held))
     return Progress(
-        f"{done:,} of {wanted:,} attempt{pluralize(wanted)} done: "
-        f"{batch.attempts} wanted on each of {len(tasks):,} task{pluralize(len(tasks))}",
+        f"{done:,} of {counted(wanted, 'attempt')} done: "
+        f"{batch.attempts} wanted on each of {counted(len(tasks), 'task')}",
         Chart(parts),
         *history(held, wanted),
         returned=[Part(RELEASES.get(why, why), count) for why, count in Counter(released.values()).items()],
