@@ -36,7 +36,9 @@ export function documentsPane() {
       if (list.take(listing)) search.repeat();
     } catch (error) {
       ignoreRefusal(error);
-      if (shown) list.fail(error.message);
+      // The sandbox is frozen a moment before the page hears of it, and thaws a moment after.
+      if (error.code === "not_active") refresh.soon();
+      else if (shown) list.fail(error.message);
       return;
     }
     const path = viewer.path ?? recall("document");
@@ -51,6 +53,7 @@ export function documentsPane() {
       refresh.now();
     },
   });
+  episode.on("refused", refresh.now);
   episode.on("returned", refresh.soon);
   episode.on("connection", refresh.soon);
   addEventListener("focus", refresh.soon);

@@ -113,3 +113,13 @@ def test_documents_are_read_searched_and_uploaded_and_stay_inert(page, workbench
     expect(pane).not_to_contain_text("拖放")
     page.get_by_role("button", name="Resume").last.click()
     expect(preview).to_contain_text("changed words")
+
+
+@pytest.mark.full
+def test_a_listing_that_meets_a_frozen_sandbox_is_asked_for_again(page, workbench):
+    frozen = {"error": "The sandbox is not running.", "code": "not_active"}
+    page.route("**/documents/", lambda route: route.fulfill(status=409, json=frozen), times=1)
+    workbench("late.txt", b"words")
+    page.get_by_role("button", name="Refresh documents").dispatch_event("click")
+    expect(page.get_by_role("treeitem", name="late.txt")).to_be_visible()
+    expect(page.locator("#document-tree")).not_to_contain_text(frozen["error"])
