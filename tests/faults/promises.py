@@ -33,6 +33,9 @@ class Promises:
 
     def go_about_business(self):
         self.composer = self.site.start(MUSIC, "composer")
+        self.go_on()
+
+    def go_on(self):
         for reply in (self.save_piece(self.composer), self.save_notes(self.composer), self.vote()):
             reply.raise_for_status()
 
@@ -86,6 +89,14 @@ class Promises:
         query = self.site.query
         for (episode,), reward in self.rewards.items():
             self._check_graded_once(episode, reward)
+        self.check_saves_and_votes()
+        for table, column in STORED_FILES.items():
+            for (name,) in query(f"SELECT {column} FROM {table} WHERE {column} != ''"):
+                assert gzip.decompress((self.site.home / "files" / name).read_bytes())
+        assert query("PRAGMA integrity_check") == [("ok",)]
+
+    def check_saves_and_votes(self):
+        query = self.site.query
         for (episode, path), text in self.files.items():
             self._check_file(self.solvers[episode], path, text)
         for column, kept in (("answer", self.pieces), ("notes", self.notes)):
@@ -93,10 +104,6 @@ class Promises:
                 assert query(f"SELECT {column} FROM episodes_episode WHERE id = ?", episode) == [(text,)]
         for reason in self.votes:
             assert query("SELECT count(*) FROM reviews_vote WHERE reason = ?", reason) == [(1,)]
-        for table, column in STORED_FILES.items():
-            for (name,) in query(f"SELECT {column} FROM {table} WHERE {column} != ''"):
-                assert gzip.decompress((self.site.home / "files" / name).read_bytes())
-        assert query("PRAGMA integrity_check") == [("ok",)]
         assert query(FAILED) == self.failed_before
 
     def _check_graded_once(self, episode, reward):

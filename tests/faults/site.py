@@ -73,18 +73,7 @@ class Site(Console):
         (self.home / "server.log").symlink_to(self.folder / "server.log")  # the home's disk may fill
         self.mended()
         self.people = {name: Solver(self, name) for name in PEOPLE}
-        self.ballot = self._ballot()
-
-    def _ballot(self):
-        """The address of a judged item, for the reviewer to vote on."""
-        composer = self.start(MUSIC, "composer")
-        piece = {"text": TUNE, "digest": composer.get("piece/").json()["digest"]}
-        composer.http.post(f"{self.url}{composer.episode}piece/", json=piece).raise_for_status()
-        composer.post("submit/")
-        composer.wait_for("submitted")
-        [(submission,)] = self.query("SELECT id FROM grading_submission")
-        picked = self.people["reviewer"].http.post(f"{self.url}/review/pick/", {"submission": submission})
-        return picked.url.partition("?")[0]
+        self.ballot = ballot_at(self)
 
     def link(self, name, role):
         return self._links[name]
@@ -141,6 +130,18 @@ class Site(Console):
     def let_tests_end(self, container):
         with self.engine.client() as client:
             client.exec_start(client.exec_create(container, ["touch", "/tmp/go"]))
+
+
+def ballot_at(site):
+    """The address of a judged item, for the reviewer to vote on."""
+    composer = site.start(MUSIC, "composer")
+    piece = {"text": TUNE, "digest": composer.get("piece/").json()["digest"]}
+    composer.http.post(f"{site.url}{composer.episode}piece/", json=piece).raise_for_status()
+    composer.post("submit/")
+    composer.wait_for("submitted")
+    [(submission,)] = site.query("SELECT id FROM grading_submission")
+    picked = site.people["reviewer"].http.post(f"{site.url}/review/pick/", {"submission": submission})
+    return picked.url.partition("?")[0]
 
 
 def _has_begun(client, container):

@@ -49,10 +49,14 @@ def sandbox_of(team, solver):
 
 
 def grades(team):
-    """Every submission's grades, oldest first. One that has none is listed with no status."""
+    """Every submission's grades, oldest first. One that has none is listed with no status.
+
+    The piece that `promises_of` votes on is left out, as each vote gives it a further grade.
+    """
     return team.rows(
         "SELECT s.task_id AS task, g.status, g.reward, j.engine FROM grading_submission s"
         " LEFT JOIN grading_grade g ON g.submission_id = s.id LEFT JOIN jobs_job j ON j.id = g.job_id"
+        " WHERE NOT EXISTS (SELECT 1 FROM reviews_item i WHERE i.submission_id = s.id)"
         " ORDER BY s.task_id, g.id"
     )
 

@@ -11,6 +11,7 @@ from tests.support.needs import eventually
 from tests.support.solver import Solver
 from tests.support.team import SMALL_IMAGE, at_once
 from tests.team import tasks
+from tests.team.promises import promises_of
 
 pytestmark = [pytest.mark.full, pytest.mark.timeout(1500)]
 
@@ -46,8 +47,9 @@ def archived(team):
     return len(team.rows("SELECT 1 FROM sandboxes_snapshot WHERE archived_at IS NOT NULL"))
 
 
-def held_in_grading(team):
+def held_in_grading(team, promises):
     ada = tasks.solved(Solver(team.web[0], "ada"), "first", held=True)
+    promises.save_notes(ada).raise_for_status()
     worker = team.worker(tasks.sandbox_of(team, ada).engine)
     ada.post("submit/").raise_for_status()
     eventually(lambda: tasks.graders_in(worker.engine), PATIENCE)
@@ -63,32 +65,38 @@ def release_until_submitted(solver, worker):
 
 
 def test_a_grade_whose_worker_is_killed_is_made_on_the_other_engine_from_the_archive(team):
-    ada, worker = held_in_grading(tasks.add_to(team).start())
+    promises = promises_of(tasks.add_to(team).start())
+    ada, worker = held_in_grading(team, promises)
     eventually(lambda: archived(team), PATIENCE)
 
     worker.stop(kill=True)
+    promises.go_on()
     release_until_submitted(ada, other := other_than(team, worker))
     worker.work()
     tasks.settle(team)
 
     assert tasks.grades(team) == [("first", "graded", 1, other.name)]
+    promises.check_saves_and_votes()
     eventually(lambda: not worker.engine.containers(), PATIENCE)  # the killed grade's is cleaned up
 
 
 def test_a_grade_that_has_no_archive_waits_for_its_killed_worker_and_says_so(team):
-    ada, worker = held_in_grading(tasks.add_to(team.configure(**tasks.NO_ROOM)).start())
+    promises = promises_of(tasks.add_to(team.configure(**tasks.NO_ROOM)).start())
+    ada, worker = held_in_grading(team, promises)
 
     worker.stop(kill=True)
+    promises.go_on()
     says(ada, f"The worker of the engine {worker.name} is not running")
     assert tasks.grades(team) == [("first", None, None, None)]
     release_until_submitted(ada, worker.work())
     tasks.settle(team)
 
     assert tasks.grades(team) == [("first", "graded", 1, worker.name)]
+    promises.check_saves_and_votes()
 
 
 def test_jobs_that_redis_forgets_or_never_hears_of_are_run_once(team):
-    tasks.add_to(team).start()
+    promises = promises_of(tasks.add_to(team).start())
     ada, bo = (Solver(web, name) for web, name in zip(team.web, ("ada", "bo"), strict=True))
     at_once(lambda pair: tasks.solved(*pair), [(ada, "first"), (bo, "second")])
     homes = [tasks.sandbox_of(team, solver).engine for solver in (ada, bo)]
@@ -102,14 +110,18 @@ def test_jobs_that_redis_forgets_or_never_hears_of_are_run_once(team):
     assert broker.llen(f"mimo.engine.{homes[0]}") == 0
     at_once(lambda worker: worker.work(), team.workers)
     ada.wait_for("submitted")
+    promises.check_saves_and_votes()
 
     team.redis.stop()
+    promises.go_on()
+    promises.save_notes(bo).raise_for_status()
     bo.post("submit/").raise_for_status()
     bo.wait_for("submitted")
     tasks.settle(team)
     team.redis.start()
 
     assert tasks.grades(team) == [("first", "graded", 1, homes[0]), ("second", "graded", 1, homes[1])]
+    promises.check_saves_and_votes()
     # Celery is back by itself: each worker waits on its queues again, and a web process fills them.
     eventually(lambda: sum(client["cmd"] == "brpop" for client in broker.client_list()) == 2, PATIENCE)
     ada.start("third")
