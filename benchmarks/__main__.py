@@ -3,10 +3,13 @@
 import argparse
 import json
 import os
+import sys
 import tempfile
 from importlib import import_module
 
 import django
+
+from benchmarks.results import CannotRun
 
 # A result's name, and the function that measures it. One function may measure several.
 BENCHMARKS = {
@@ -42,12 +45,16 @@ def main() -> int:
         django.setup()
         for place in dict.fromkeys(BENCHMARKS[name] for name in names):
             module, function = place.split(".")
-            for result in getattr(import_module(f"benchmarks.{module}"), function)():
-                if result["name"] in names:
-                    all_met &= result["met"]
-                    print(
-                        json.dumps(result, ensure_ascii=False) if options.json else _line(result), flush=True
-                    )
+            try:
+                for result in getattr(import_module(f"benchmarks.{module}"), function)():
+                    if result["name"] in names:
+                        all_met &= result["met"]
+                        line = json.dumps(result, ensure_ascii=False) if options.json else _line(result)
+                        print(line, flush=True)
+            except CannotRun as reason:
+                all_met = False
+                missing = ", ".join(name for name in names if BENCHMARKS[name] == place)
+                print(f"Not run: {missing}. {reason}", file=sys.stderr, flush=True)
     return 0 if all_met else 1
 
 

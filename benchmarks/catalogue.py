@@ -23,7 +23,7 @@ import pyarrow
 import pyarrow.parquet
 import requests
 
-from benchmarks.results import UNDER, Result, result
+from benchmarks.results import UNDER, CannotRun, Result, result
 from tests.support import rows
 from tests.support.backends import Postgres
 from tests.support.console import Console
@@ -120,7 +120,7 @@ def _write_dataset(folder: Path) -> None:
 @functools.cache
 def _dataset() -> Path:
     if not SAMPLES.is_dir():
-        raise SystemExit("This benchmark needs the real rows in ../shared/dataset/samples.")
+        raise CannotRun("It needs the real rows in ../shared/dataset/samples.")
     folder = Path(tempfile.mkdtemp(prefix="mimo-bench-"))
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     # In a process of its own, because a child's peak memory starts from its parent's.

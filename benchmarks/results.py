@@ -8,6 +8,10 @@ Result = dict[str, Any]
 UNDER, AT_MOST, AT_LEAST = operator.lt, operator.le, operator.ge
 
 
+class CannotRun(Exception):
+    """Something outside the project is missing. The other benchmarks go on."""
+
+
 def result(
     name: str, value: float, meets: Callable[[float, float], bool], target: float, unit: str, detail: str
 ) -> Result:
