@@ -142,3 +142,11 @@ def test_music_has_its_errors_and_its_cut():
     assert found["bias_interval"] == approx([0.2 - margin, 0.2 + margin], abs=1e-3)
     assert found["cut_rate"] == 2 / 5
     assert [list(row.values()) for row in found["confusion"].values()] == [[1, 0, 1], [0, 1, 0], [1, 0, 1]]
+
+
+def test_an_exported_file_of_examples_is_read_and_enters_no_figure():
+    lines = ["1,judge,pass,examples", "1,a,fail,examples", "2,judge,pass,random", "2,a,pass,random"]
+    found = reports.of_file("\n".join(["item,rater,verdict,selection", *lines]).encode())
+    alone = reports.of_file("\n".join(["item,rater,verdict,selection", *lines[2:]]).encode())
+    assert found["items"] == alone["items"] == 1
+    assert found["false_pass_counts"] == alone["false_pass_counts"]

@@ -15,7 +15,7 @@ from apps.spreadsheets import column_name
 SIZE_LIMIT = 200_000_000
 _REQUIRED = {name: [name] for name in ("item", "rater", "verdict")}
 _FLAG = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
-_SELECTION = {"random": "random", "picked": "picked", "hand-picked": "picked"}
+_SELECTION = {"random": "random", "picked": "picked", "hand-picked": "picked", "examples": "examples"}
 _CHOICES: dict[str, Mapping[str, Any]] = {
     "blind": _FLAG,
     "latest": _FLAG,
