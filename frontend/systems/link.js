@@ -3,7 +3,7 @@ import { backOff, socket } from "../api.js";
 import { recall, remember } from "../memory.js";
 import { episode } from "../workbench/episode.js";
 
-const FRAME_LIMIT = 900_000; // the server closes the socket on a message of 1 MiB
+const FRAME_LIMIT = 900_000; // bytes of a message, which keeps its arguments within what the systems accept
 
 export class Link {
   /** Null until the server has sent it. */

@@ -14,7 +14,9 @@ MAX_BRIEF_CHARACTERS = 1_000_000
 
 def _task_id(text: str) -> str:
     if not ID.fullmatch(text):
-        raise ValueError("must be 1 to 200 letters, digits, dots, hyphens or underscores")
+        raise ValueError(
+            "must be 1 to 200 letters, digits, dots, hyphens or underscores, and start with a letter or digit"
+        )
     return text
 
 

@@ -154,4 +154,4 @@ def _cost(cost: estimate.Estimate) -> str:
     judge = f"Judge calls: {'about' if cost.guessed else 'at most'} {cost.judge_calls:,}."
     without = "No judge is asked, so probes that need one are not run."
     judge = without if cost.wants_judge and not cost.has_judge else judge
-    return f"Tasks: {cost.tasks:,}. Grades: at most {cost.grades:,}. {judge}"
+    return f"Tasks: {cost.tasks:,}. Grades: about {cost.grades:,}. {judge}"
