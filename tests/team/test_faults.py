@@ -92,6 +92,7 @@ def test_a_grade_that_has_no_archive_waits_for_its_killed_worker_and_says_so(tea
     tasks.settle(team)
 
     assert tasks.grades(team) == [("first", "graded", 1, worker.name)]
+    promises.excuse_failures()  # the archive's, which has no room
     promises.check_saves_and_votes()
 
 
