@@ -140,7 +140,8 @@ def test_an_item_that_a_lead_has_reworded_is_left_to_the_judge(no_engine, import
     client.post(reverse("lab:open"), {"task": LEAVE})
     page = client.get(reverse("lab:grade", args=[judged.pk])).text
     assert page.count('small">judge ·') == 1 and 'small">example ·' in page
-    voting.cast(voting.item_for(judged.verdicts.get(item_id="daily_wage")), lead, "pass")
+    for verdict in judged.verdicts.filter(method="llm"):
+        voting.cast(voting.item_for(verdict), lead, "pass")
     names = {
         (row["rubric_item"] == "daily_wage", row["judge_version"][:1])
         for row in vote_rows(Item.objects.filter(submission=grade.submission))
