@@ -1,7 +1,6 @@
 """A grading step's output, for the views that have made sure that it may be seen."""
 
 import gzip
-import io
 from collections.abc import Iterator
 
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
@@ -15,19 +14,20 @@ BLOCK_BYTES = 2**20
 
 
 def tail(request: HttpRequest, step: Step, download_url: str) -> HttpResponse:
-    with step.output.open("rb") as stored, gzip.open(stored) as output:
-        size = output.seek(0, io.SEEK_END)
-        output.seek(max(size - TAIL_BYTES, 0))
-        text = output.read().decode(errors="replace")
+    last, size = b"", 0
+    for block in _blocks(step):
+        last, size = (last + block)[-TAIL_BYTES:], size + len(block)
+    text = last.decode(errors="replace")
     context = {"text": text, "size": size, "cut": size > TAIL_BYTES, "download_url": download_url}
     return render(request, "grading/step_output.html", context)
 
 
 def whole(step: Step) -> StreamingHttpResponse:
-    def blocks() -> Iterator[bytes]:
-        with step.output.open("rb") as stored, gzip.open(stored) as output:
-            while block := output.read(BLOCK_BYTES):
-                yield block
-
     headers = attachment(f"step-{step.pk}.log")
-    return StreamingHttpResponse(blocks(), content_type="text/plain; charset=utf-8", headers=headers)
+    return StreamingHttpResponse(_blocks(step), content_type="text/plain; charset=utf-8", headers=headers)
+
+
+def _blocks(step: Step) -> Iterator[bytes]:
+    with step.output.open("rb") as stored, gzip.open(stored) as output:
+        while block := output.read(BLOCK_BYTES):
+            yield block
