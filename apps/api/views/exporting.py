@@ -4,7 +4,6 @@ from django import forms
 from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import render
 from django.utils import timezone
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_http_methods
 
 from apps.accounts.access import require_lead
@@ -13,6 +12,7 @@ from apps.api.exporting.formats import FORMATS
 from apps.api.exporting.tables import TABLES, Selection
 from apps.api.trajectories.exporting import files as trajectories
 from apps.grading.models import Origin
+from apps.paths import attachment
 from apps.reviews.models import Batch
 from apps.tasks.models import Family
 
@@ -49,7 +49,7 @@ def export(request: HttpRequest) -> HttpResponseBase:
         else:
             blocks = FORMATS[suffix].write(TABLES[kind].columns, downloads.slices_for(lead, kind, selection))
         name = f"{kind}-{timezone.now():%Y-%m-%d-%H%M}.{suffix}"
-        headers = {"Content-Disposition": content_disposition_header(True, name)}
+        headers = attachment(name)
         return StreamingHttpResponse(blocks, CONTENT_TYPES[suffix], headers=headers)
     at_stake = lead.episodes.filter(ended_at=None, exposed=False).count()
     context = {"form": form, "kinds": KINDS, "at_stake": at_stake}

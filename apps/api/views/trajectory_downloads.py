@@ -4,9 +4,9 @@ from uuid import UUID
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
+from apps import paths
 from apps.accounts.access import signed_in
 from apps.api.trajectories.exporting import files, trajectory_of
 from apps.episodes import watching
@@ -35,7 +35,7 @@ def watched(request: HttpRequest, episode_id: UUID) -> HttpResponse:
 
 
 def attachment(episode: Episode) -> HttpResponse:
-    headers = {"Content-Disposition": content_disposition_header(True, files.name_of(episode))}
+    headers = paths.attachment(files.name_of(episode))
     return HttpResponse(
         files.readable(trajectory_of(episode)), content_type="application/json", headers=headers
     )
