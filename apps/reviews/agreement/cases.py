@@ -98,7 +98,6 @@ def _describe(case: Case, row: Row) -> None:
     case.scored = case.scored or bool(row.get("scored"))
     case.stale = case.stale or bool(row.get("stale"))
     case.real = case.real and not case.stale and row.get("origin") not in UNREAL
-    case.real = case.real and row.get("selection") != EXAMPLES
 
 
 def _add(case: Case, row: Row) -> None:

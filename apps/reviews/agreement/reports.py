@@ -31,7 +31,7 @@ def sample_items(name: str) -> QuerySet[Item]:
 def stored_cases(name: str) -> list[Case]:
     found = rows.vote_rows(sample_items(name))
     if name == EXAMPLES:  # among themselves, they count
-        found = (row | {"origin": "", "selection": ""} for row in found)
+        found = (row | {"origin": ""} for row in found)
     return gather(found)
 
 

@@ -7,8 +7,9 @@ from typing import Any
 
 from apps import records
 from apps.decoding import NOT_TEXT
+from apps.grading.models import Origin
 from apps.jobs.errors import Failure
-from apps.reviews.agreement.cases import VERDICTS
+from apps.reviews.agreement.cases import EXAMPLES, VERDICTS
 from apps.reviews.agreement.rows import Row
 from apps.spreadsheets import column_name
 
@@ -45,6 +46,8 @@ def read_votes(content: bytes, file_name: str = "") -> Iterator[Row]:
         row |= {name: " ".join(row[name].casefold().split()) for name in _CASELESS if name in row}
         row["verdict"] = row["verdict"].rstrip(".。")
         row |= {name: _choice(line, name, row[name]) for name in _CHOICES if name in row}
+        if row.get("selection") == EXAMPLES:  # even if the column of origins has been deleted
+            row["origin"] = Origin.DEMO.value
         row["score"] = _score(line, row["score"]) if row["verdict"] == "score" and row.get("score") else None
         scored = row["scored"] = row.get("scored") or row["score"] is not None
         given = row["verdict"] in VERDICTS
